@@ -1,0 +1,140 @@
+//! `passant-lab generate`: labelled positions, in shards that are named by their seed.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use fastrand::Rng;
+use fearless_simd::{Level, dispatch};
+use passant::lab::eval::Network;
+use passant::lab::notation::{decode, parse_fen};
+use passant::lab::rules::Position;
+use rayon::prelude::*;
+use shakmaty::{Board, Setup};
+
+use crate::noisy::NoisyPlayer;
+use crate::sampling::Sampler;
+use crate::shard::{self, Record};
+use crate::teacher::{Labeller, Teacher};
+use crate::trees::TreePlayer;
+
+/// Generate labelled positions. Shards that exist are skipped, so a stopped run resumes
+#[derive(clap::Args)]
+pub struct Args {
+    /// The teacher's network file
+    #[arg(long)]
+    teacher: PathBuf,
+    /// The folder for the shards
+    #[arg(long)]
+    out: PathBuf,
+    /// Where the positions come from
+    #[arg(long, value_enum, default_value = "trees")]
+    source: Source,
+    /// The network that plays, for --source trees [default: the embedded one]
+    #[arg(long)]
+    network: Option<PathBuf>,
+    /// How many shards to make
+    #[arg(long)]
+    shards: u32,
+    /// The seed of the first shard; the rest count up from it
+    #[arg(long, default_value_t = 0)]
+    first_seed: u32,
+    /// Positions in each shard
+    #[arg(long, default_value_t = 1 << 20)]
+    shard_size: u32,
+    /// Files of start positions, one FEN a line. Each file is drawn from equally often
+    #[arg(long)]
+    book: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Source {
+    /// Noisy games of the teacher against itself
+    Noisy,
+    /// Passant's own search trees
+    Trees,
+}
+
+fn read_book(path: &Path) -> Result<Vec<Position>> {
+    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let text = decode(&bytes);
+    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    let parse = |(number, line)| Ok(parse_fen(line).with_context(|| format!("{}, line {number}", path.display()))?.0);
+    let book = lines.map(parse).collect::<Result<Vec<_>>>()?;
+    ensure!(!book.is_empty(), "{} holds no position", path.display());
+    Ok(book)
+}
+
+fn double_chess960_start(rng: &mut Rng) -> Position {
+    let [white, black] = [(); 2].map(|()| Board::chess960(rng.u32(..960)));
+    let men = white.iter().filter(|(_, man)| man.color.is_white());
+    let board: Board = men.chain(black.iter().filter(|(_, man)| man.color.is_black())).collect();
+    let setup = Setup { castling_rights: board.rooks(), board, ..Setup::empty() };
+    Position::from_setup(setup).expect("every Chess960 start is playable").0
+}
+
+/// A book position, or now and then a double Chess960 start, with a few random moves played.
+fn start(books: &[Vec<Position>], rng: &mut Rng) -> Position {
+    let (mut position, random_plies): (Position, Range<u8>) = match rng.choice(books) {
+        _ if rng.u8(..12) == 0 => (double_chess960_start(rng), 0..3),
+        Some(book) => (book[rng.usize(..book.len())].clone(), 0..3),
+        None => (Position::default(), 4..9),
+    };
+    for _ in 0..rng.u8(random_plies) {
+        let mut moves = position.legal_moves();
+        moves.retain(|&mut mv| position.wins_exchange(mv, 0));
+        if let Some(&mv) = rng.choice(moves.as_slice()) {
+            position.play(mv);
+        }
+    }
+    position
+}
+
+struct Generator {
+    teacher: Teacher,
+    network: Arc<Network>,
+    books: Vec<Vec<Position>>,
+}
+
+impl Generator {
+    /// The same seed always gives the same shard.
+    fn shard(&self, source: Source, seed: u32, size: usize) -> Result<Vec<Record>> {
+        let rng = &mut Rng::with_seed(u64::from(seed) | (source as u64) << 32);
+        let sampler = &mut Sampler { labeller: Labeller::new(&self.teacher), records: Vec::new() };
+        let mut trees = TreePlayer::new(&self.network)?;
+        while sampler.records.len() < size {
+            let start = start(&self.books, rng);
+            match source {
+                Source::Noisy => dispatch!(Level::new(), simd => NoisyPlayer { simd, sampler, rng }.play_game(start)),
+                Source::Trees => trees.play_game(start, sampler, rng),
+            }
+        }
+        sampler.records.truncate(size);
+        rng.shuffle(&mut sampler.records);
+        Ok(std::mem::take(&mut sampler.records))
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let open = |path: &Path| Network::open(path).with_context(|| format!("cannot load {}", path.display()));
+    let generator = Generator {
+        teacher: Teacher::open(&args.teacher)?,
+        network: args.network.as_deref().map(open).transpose()?.map_or_else(Network::embedded, Arc::new),
+        books: args.book.iter().map(|path| read_book(path)).collect::<Result<_>>()?,
+    };
+    std::fs::create_dir_all(&args.out).with_context(|| format!("cannot create {}", args.out.display()))?;
+    let name = match args.source {
+        Source::Noisy => "noisy",
+        Source::Trees => "trees",
+    };
+    let progress = crate::progress_bar(args.shards.into(), "shards");
+    (args.first_seed..args.first_seed.saturating_add(args.shards)).par_bridge().try_for_each(|seed| {
+        let path = args.out.join(format!("{name}-{seed:06}.{}", shard::EXTENSION));
+        if !path.exists() {
+            shard::write(&path, &generator.shard(args.source, seed, args.shard_size as usize)?)?;
+        }
+        progress.inc(1);
+        Ok(())
+    })
+}

@@ -1,0 +1,79 @@
+//! Positions from noisy games that the teacher plays against itself, one ply deep. This needs no network of ours.
+
+use fastrand::Rng;
+use fearless_simd::Simd;
+use passant::lab::rules::{Move, MoveList, Position};
+
+use crate::sampling::{Referee, Sampler};
+
+/// Beyond any value that the teacher gives.
+const INFINITE: i32 = 30_000;
+/// One in this many evaluated positions is offered as a sample.
+const SAMPLE_ONE_IN: u32 = 3;
+const MAX_CAPTURE_PLIES: u32 = 6;
+
+pub struct NoisyPlayer<'a, 'b, S> {
+    pub simd: S,
+    pub sampler: &'a mut Sampler<'b>,
+    pub rng: &'a mut Rng,
+}
+
+impl<S: Simd> NoisyPlayer<'_, '_, S> {
+    pub fn play_game(&mut self, mut position: Position) {
+        let mut referee = Referee::new(self.rng);
+        while let Some((mv, value)) = self.choose(&position) {
+            position.play(mv);
+            if referee.stops(&position, value) {
+                break;
+            }
+        }
+    }
+
+    /// The best of the moves looked at. Overlooking half of the quiet moves is what makes the games differ.
+    fn choose(&mut self, position: &Position) -> Option<(Move, i32)> {
+        let mut best: Option<(Move, i32)> = None;
+        let moves = position.legal_moves();
+        let (offset, few) = (self.rng.usize(..moves.len().max(1)), moves.len() < 8);
+        for &mv in moves.iter().cycle().skip(offset).take(moves.len()) {
+            let overlooked = !mv.is_noisy() && !few && self.rng.bool();
+            if best.is_some() && (overlooked || !position.wins_exchange(mv, -100) && self.rng.u8(..4) > 0) {
+                continue;
+            }
+            let alpha = best.map_or(-INFINITE - 1, |(_, value)| value);
+            let value = -self.quiescence(&position.after(mv), -INFINITE - 1, -alpha, 0);
+            if value > alpha {
+                best = Some((mv, value));
+            }
+        }
+        best
+    }
+
+    fn quiescence(&mut self, position: &Position, mut alpha: i32, beta: i32, ply: u32) -> i32 {
+        let mut best = -INFINITE;
+        if !position.in_check() || ply >= MAX_CAPTURE_PLIES {
+            best = self.sampler.labeller.value(self.simd, position);
+            if self.rng.u32(..SAMPLE_ONE_IN) == 0 && Sampler::wants(position, self.rng) {
+                self.sampler.keep(position, best);
+            }
+            if best >= beta || ply >= MAX_CAPTURE_PLIES {
+                return best;
+            }
+        }
+        let mut moves = MoveList::new();
+        if position.in_check() {
+            moves = position.legal_moves();
+        } else {
+            position.noisy_moves(&mut moves);
+            moves.retain(|&mut mv| position.wins_exchange(mv, 0));
+        }
+        moves.sort_by_key(|&mv| -position.material_gain(mv));
+        for mv in moves.into_iter().take(3) {
+            alpha = alpha.max(best);
+            best = best.max(-self.quiescence(&position.after(mv), -beta, -alpha, ply + 1));
+            if best >= beta {
+                break;
+            }
+        }
+        best
+    }
+}

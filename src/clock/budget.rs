@@ -1,0 +1,140 @@
+//! The clock manager: how much of the clock one move may use.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::ClockClass;
+
+/// The least that a move costs, besides the GUI's lag.
+const SHORTEST_MOVE: f64 = 0.001;
+/// A move aims to use this share of the clock, with an increment and without one.
+const SHARE_WITH_INCREMENT: f64 = 1.0 / 24.0;
+const SHARE_IN_SUDDEN_DEATH: f64 = 1.0 / 32.0;
+const INCREMENT_SHARE: f64 = 0.7;
+/// When lag eats the clock, thinking is cut back as the clock nears this many moves' worth of it.
+const LAG_RESERVE_MOVES: f64 = 200.0;
+/// Moves further from the control than this are planned as if it were this near.
+const MAX_PLANNED_MOVES: f64 = 36.0;
+/// Every move of a period is sure of this part of an even share.
+const GUARANTEED_SHARE: f64 = 1.0 / 3.0;
+const HARD_OVER_SOFT: f64 = 5.0;
+/// No move may use more of the clock than this.
+const MAX_CLOCK_SHARE: f64 = 0.75;
+
+/// The mover's clock when it is asked to move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ClockReading {
+    pub time: Duration,
+    /// Added after each move.
+    pub increment: Duration,
+    /// Moves until more time is added, this one included. `None` or zero is sudden death.
+    pub moves_to_go: Option<u32>,
+}
+
+/// How a search is going, after an iteration.
+#[derive(Clone, Copy, Debug)]
+pub struct Outlook {
+    /// The part of all nodes that went into the best move.
+    pub node_share: f64,
+    /// Iterations for which the best move has held.
+    pub stability: u32,
+    /// How far the score has fallen of late, in `Score` units.
+    pub score_drop: i32,
+}
+
+impl Outlook {
+    /// A move that took nearly all the nodes, has long been best and keeps its score needs no more thought.
+    fn scale(&self) -> f64 {
+        let by_share = 2.1 - 1.55 * self.node_share.clamp(0.0, 1.0);
+        let by_stability = 0.8 + 0.8 / f64::from(self.stability.saturating_add(1));
+        let by_trend = (1.0 + f64::from(self.score_drop) / 70.0).clamp(0.8, 1.6);
+        by_share * by_stability * by_trend
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    /// The time to aim for. A fixed time a move has none.
+    soft: Option<Duration>,
+    /// The search is cut off here.
+    pub hard: Duration,
+}
+
+impl Budget {
+    /// All of `time`, less the GUI's lag.
+    pub fn fixed(time: Duration, overhead: Duration) -> Self {
+        Self { soft: None, hard: time.saturating_sub(overhead) }
+    }
+
+    /// Both limits at once.
+    pub fn and(self, other: Self) -> Self {
+        Self { soft: self.soft.into_iter().chain(other.soft).min(), hard: self.hard.min(other.hard) }
+    }
+
+    /// No iteration should start after this.
+    pub fn soft_limit(&self, outlook: &Outlook) -> Option<Duration> {
+        self.soft.map(|soft| soft.mul_f64(outlook.scale()).min(self.hard))
+    }
+}
+
+impl fmt::Display for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "aiming for {} ms, at most {} ms", self.soft.unwrap_or(self.hard).as_millis(), self.hard.as_millis())
+    }
+}
+
+/// Plans the time of one game. The default has not yet seen a clock.
+#[derive(Clone, Debug, Default)]
+pub struct ClockManager {
+    class: Option<ClockClass>,
+    /// The moves to go at the last reading, and the seconds that each move of this period is sure of.
+    period: Option<(u32, f64)>,
+}
+
+impl ClockManager {
+    /// The class of the game's control, as its first reading showed it.
+    pub fn class(&self) -> Option<ClockClass> {
+        self.class
+    }
+
+    /// The budget for the move that `reading` is for, given that each move may lose `overhead` to the GUI.
+    pub fn budget(&mut self, reading: ClockReading, overhead: Duration) -> Budget {
+        // No game lasts a year, and the cap keeps the arithmetic in range.
+        let seconds = |time: Duration| time.as_secs_f64().min(365.0 * 86_400.0);
+        let moves_to_go = reading.moves_to_go.filter(|&moves| moves > 0);
+        let periods = moves_to_go.map_or(1, |moves| ClockClass::MOVES.div_ceil(moves));
+        self.class.get_or_insert(ClockClass::of(reading.time.saturating_mul(periods), reading.increment));
+
+        let cost = seconds(overhead) + SHORTEST_MOVE;
+        let (usable, gain) = ((seconds(reading.time) - cost).max(0.0), seconds(reading.increment) - cost);
+        let (soft, hard) = match moves_to_go {
+            Some(moves) => self.plan_period(usable, gain, moves),
+            None => plan_rest_of_game(usable, gain),
+        };
+        // The increment comes only after the move, so it is never spent in advance.
+        let hard = hard.min(MAX_CLOCK_SHARE * usable);
+        Budget { soft: Some(Duration::from_secs_f64(soft.min(hard))), hard: Duration::from_secs_f64(hard) }
+    }
+
+    /// `gain` is what each later move adds to the clock, net of lag. It may be negative.
+    fn plan_period(&mut self, usable: f64, gain: f64, moves_to_go: u32) -> (f64, f64) {
+        let moves = f64::from(moves_to_go);
+        let pool = (usable + gain * (moves - 1.0)).max(0.0);
+        let guaranteed = match self.period {
+            Some((earlier, guaranteed)) if moves_to_go <= earlier => guaranteed.min(pool / moves),
+            _ => GUARANTEED_SHARE * pool / moves,
+        };
+        self.period = Some((moves_to_go, guaranteed));
+        let soft = 0.9 * pool / moves.min(MAX_PLANNED_MOVES);
+        (soft, (HARD_OVER_SOFT * soft).min(pool - guaranteed * (moves - 1.0)).max(0.0))
+    }
+}
+
+fn plan_rest_of_game(usable: f64, gain: f64) -> (f64, f64) {
+    let soft = if gain >= 0.0 {
+        SHARE_WITH_INCREMENT * usable + INCREMENT_SHARE * gain
+    } else {
+        SHARE_IN_SUDDEN_DEATH * usable * (usable / (usable - LAG_RESERVE_MOVES * gain)).powi(2)
+    };
+    (soft, HARD_OVER_SOFT * soft)
+}

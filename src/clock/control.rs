@@ -1,0 +1,169 @@
+//! Time controls, and their class under the Laws.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+/// The longest time that a control may name.
+const MAX_TIME: Duration = Duration::from_secs(365 * 86_400);
+
+/// FIDE's classes of time control (Appendices A.1 and B.1).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClockClass {
+    Blitz,
+    Rapid,
+    Classical,
+}
+
+impl ClockClass {
+    /// The formula counts the time for this many moves.
+    pub(super) const MOVES: u32 = 60;
+
+    /// Ten minutes or less for 60 moves is Blitz, and 60 minutes or more is Classical.
+    pub fn of(base: Duration, increment: Duration) -> Self {
+        // To the nearest second, since a GUI's clock may have run for a moment before we see it.
+        match base.saturating_add(increment.saturating_mul(Self::MOVES)).as_secs_f64().round() {
+            ..=600.0 => Self::Blitz,
+            ..3600.0 => Self::Rapid,
+            _ => Self::Classical,
+        }
+    }
+
+    /// The time that the opponent gains for an illegal move or a wrong claim (Articles 7.5.5 and 9.5, Appendix A.3).
+    pub fn penalty(self) -> Duration {
+        Duration::from_secs(if self == Self::Classical { 120 } else { 60 })
+    }
+}
+
+impl fmt::Display for ClockClass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Period {
+    /// `None` is the rest of the game.
+    pub moves: Option<u32>,
+    pub time: Duration,
+    pub increment: Duration,
+    /// The main time runs only after this much of each move.
+    pub delay: Duration,
+}
+
+/// One or more periods. If the last has a number of moves, it repeats.
+///
+/// Written `[MOVES/]TIME[+INCREMENT][dDELAY]`, with `:` between periods. Times are seconds unless they end in `h`,
+/// `m`, `s` or `ms`.
+///
+/// ```
+/// use passant::{ClockClass, TimeControl};
+///
+/// let control: TimeControl = "40/90m+30:30m+30".parse()?;
+/// assert_eq!(control.class(), ClockClass::Classical);
+/// assert_eq!(control.to_string(), "40/5400+30:1800+30");
+/// # Ok::<(), passant::TimeControlError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TimeControl {
+    /// Never empty.
+    periods: Vec<Period>,
+}
+
+/// Why a text is not a time control.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct TimeControlError(String);
+
+impl TimeControl {
+    /// The period numbered `index`, counting from zero.
+    pub(crate) fn period(&self, index: usize) -> Period {
+        self.periods[index.min(self.periods.len() - 1)]
+    }
+
+    /// The class, counting the periods that begin by move 60, and a delay like an increment.
+    pub fn class(&self) -> ClockClass {
+        let (mut total, mut moves_left) = (Duration::ZERO, ClockClass::MOVES);
+        for period in (0..).map(|index| self.period(index)) {
+            let moves = period.moves.unwrap_or(u32::MAX).min(moves_left);
+            total += period.time + (period.increment + period.delay) * moves;
+            moves_left -= moves;
+            if moves_left == 0 {
+                break;
+            }
+        }
+        ClockClass::of(total, Duration::ZERO)
+    }
+}
+
+/// Reads `1.5`, `90m`, `2h`, `30s` or `250ms`. A bare number is seconds.
+pub(crate) fn parse_time(text: &str) -> Result<Duration, TimeControlError> {
+    let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
+    let unit = match unit {
+        "h" => Some(3600.0),
+        "m" | "min" => Some(60.0),
+        "s" | "" => Some(1.0),
+        "ms" => Some(0.001),
+        _ => None,
+    };
+    let seconds = number.parse::<f64>().ok().zip(unit).map(|(number, unit)| number * unit);
+    let seconds =
+        seconds.ok_or_else(|| TimeControlError(format!("\"{text}\" is not a time such as 10, 0.1, 5m or 250ms")))?;
+    let time = Duration::try_from_secs_f64(seconds).ok().filter(|&time| time <= MAX_TIME);
+    time.ok_or_else(|| TimeControlError(format!("\"{text}\" is longer than the limit of a year")))
+}
+
+fn parse_period(text: &str) -> Result<Period, TimeControlError> {
+    let (moves, rest) = text.split_once('/').map_or((None, text), |(moves, rest)| (Some(moves), rest));
+    let count = |moves: &str| {
+        moves
+            .parse()
+            .ok()
+            .filter(|&moves| moves > 0)
+            .ok_or_else(|| TimeControlError(format!("\"{moves}\" is not a number of moves")))
+    };
+    let (rest, delay) = rest.split_once('d').unwrap_or((rest, "0"));
+    let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
+    let period = Period {
+        moves: moves.map(count).transpose()?,
+        time: parse_time(time)?,
+        increment: parse_time(increment)?,
+        delay: parse_time(delay)?,
+    };
+    if (period.time + period.delay).is_zero() {
+        return Err(TimeControlError(format!("\"{text}\" gives no time for the first move")));
+    }
+    Ok(period)
+}
+
+impl FromStr for TimeControl {
+    type Err = TimeControlError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let periods = text.trim().split(':').map(parse_period).collect::<Result<Vec<_>, _>>()?;
+        if periods.iter().rev().skip(1).any(|period| period.moves.is_none()) {
+            return Err(TimeControlError("each period but the last needs its moves, as in 40/90m:30m".into()));
+        }
+        Ok(Self { periods })
+    }
+}
+
+/// In seconds, as PGN's `TimeControl` tag has it.
+impl fmt::Display for TimeControl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let seconds = |time: Duration| time.as_micros() as f64 / 1e6;
+        for (index, period) in self.periods.iter().enumerate() {
+            f.write_str(if index > 0 { ":" } else { "" })?;
+            if let Some(moves) = period.moves {
+                write!(f, "{moves}/")?;
+            }
+            write!(f, "{}", seconds(period.time))?;
+            for (sign, time) in [('+', period.increment), ('d', period.delay)] {
+                if !time.is_zero() {
+                    write!(f, "{sign}{}", seconds(time))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

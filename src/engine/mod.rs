@@ -1,0 +1,170 @@
+//! The engine as a program sees it: commands go in, and typed events come out.
+
+pub(crate) mod bench;
+mod core;
+mod events;
+mod instruction_set;
+mod reporter;
+mod request;
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::thread::JoinHandle;
+
+use crossbeam_channel::{Receiver, Sender, unbounded};
+
+pub(crate) use self::core::{Core, DEFAULT_HASH_MEGABYTES, DEFAULT_MOVE_OVERHEAD, MAX_HASH_MEGABYTES, MAX_THREADS};
+pub use self::events::{Event, Line, Statistics};
+pub(crate) use self::instruction_set::instruction_sets;
+pub use self::request::{Limits, Setting};
+use crate::rules::Game;
+use crate::search::Signals;
+
+type Command = Box<dyn FnOnce(&mut Core) + Send>;
+type Sink = Arc<dyn Fn(Event) + Send + Sync>;
+
+/// A long command, from the moment that it is asked for until it is answered.
+struct Job {
+    signals: Signals,
+    /// Whether it ends by itself.
+    bounded: bool,
+    done: AtomicBool,
+}
+
+impl Job {
+    fn is_running(&self) -> bool {
+        !self.done.load(SeqCst) && !self.signals.is_stopped()
+    }
+}
+
+/// A chess engine on threads of its own. No method waits for it: commands are carried out in order, except that
+/// [`stop`](Self::stop), [`ponder_hit`](Self::ponder_hit) and [`ping`](Self::ping) act during a search.
+///
+/// ```
+/// use passant::{Engine, Event, Game, Limits};
+///
+/// let (mut engine, events) = Engine::new()?;
+/// engine.go(Game::from_fen("7k/8/6K1/8/8/8/8/R7 w - -")?, Limits::depth(4));
+/// let best = events.iter().find_map(|event| match event {
+///     Event::BestMove { best, .. } => best,
+///     _ => None,
+/// });
+/// assert_eq!(best.as_deref(), Some("a1a8"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Engine {
+    /// The engine's thread and the way to it. Taken only on drop.
+    thread: Option<(Sender<Command>, JoinHandle<()>)>,
+    sink: Sink,
+    jobs: Vec<Arc<Job>>,
+}
+
+impl Engine {
+    /// Starts an engine with one search thread and 16 MB of hash. Fails only if the system refuses it those.
+    pub fn new() -> io::Result<(Self, Receiver<Event>)> {
+        let (sender, events) = unbounded();
+        Ok((Self::with_sink(move |event| drop(sender.send(event)))?, events))
+    }
+
+    pub(crate) fn with_sink(sink: impl Fn(Event) + Send + Sync + 'static) -> io::Result<Self> {
+        let sink: Sink = Arc::new(sink);
+        let (mut core, (commands, inbox)) = (Core::new(Arc::clone(&sink))?, unbounded::<Command>());
+        let serve = move || inbox.iter().for_each(|command| command(&mut core));
+        let thread = std::thread::Builder::new().name("engine".into()).spawn(serve)?;
+        Ok(Self { thread: Some((commands, thread)), sink, jobs: Vec::new() })
+    }
+
+    /// Runs `command` on the engine's thread, after all that was asked before.
+    pub(crate) fn in_turn(&self, command: impl FnOnce(&mut Core) + Send + 'static) {
+        if let Some((commands, _)) = &self.thread {
+            // The thread outlives this handle, so the channel is open.
+            let _ = commands.send(Box::new(command));
+        }
+    }
+
+    /// Like `in_turn`, for work that `stop` can cut short. The event that it returns is sent last.
+    pub(crate) fn start_job(
+        &mut self,
+        limits: &Limits,
+        work: impl FnOnce(&mut Core, &Signals) -> Option<Event> + Send + 'static,
+    ) {
+        self.stop_unbounded();
+        self.jobs.retain(|job| !job.done.load(SeqCst));
+        let job =
+            Arc::new(Job { signals: Signals::new(limits.ponder), bounded: limits.is_bounded(), done: false.into() });
+        self.jobs.push(Arc::clone(&job));
+        self.in_turn(move |core| {
+            let answer = work(core, &job.signals);
+            // Done before the answer, so that a ping which follows it waits for the commands in between.
+            job.done.store(true, SeqCst);
+            answer.into_iter().for_each(|event| core.emit(event));
+        });
+    }
+
+    fn stop_unbounded(&self) {
+        self.jobs.iter().filter(|job| !job.bounded || job.signals.is_pondering()).for_each(|job| job.signals.stop());
+    }
+
+    /// Changes a setting. A value that cannot be had is refused with an [`Event::Notice`], and the old one stays.
+    pub fn set(&self, setting: Setting) {
+        self.in_turn(move |core| core.apply(setting));
+    }
+
+    /// Forgets earlier searches and the game's clock.
+    pub fn new_game(&self) {
+        self.in_turn(Core::new_game);
+    }
+
+    /// Searches the last position of `game`. Exactly one [`Event::BestMove`] follows. An earlier search that would
+    /// never end by itself is stopped.
+    pub fn go(&mut self, game: Game, limits: Limits) {
+        self.start_job(&limits.clone(), move |core, signals| Some(core.think(&game, &limits, signals)));
+    }
+
+    /// Ends every search that has been asked for, started or not.
+    pub fn stop(&self) {
+        self.jobs.iter().for_each(|job| job.signals.stop());
+    }
+
+    /// The move pondered on was played: the search goes on, now on our clock.
+    pub fn ponder_hit(&self) {
+        self.jobs.iter().for_each(|job| job.signals.ponder_hit());
+    }
+
+    /// Asks for an [`Event::Ready`]: at once during a search, and otherwise when all earlier commands are done.
+    pub fn ping(&self) {
+        if self.jobs.iter().any(|job| job.is_running()) {
+            (self.sink)(Event::Ready);
+        } else {
+            self.in_turn(|core| core.emit(Event::Ready));
+        }
+    }
+
+    /// Waits for all commands to be carried out. Searches that would never end by themselves are stopped.
+    pub fn finish(self) {
+        self.wait_unless(&crossbeam_channel::never());
+    }
+
+    /// Like `finish`, but gives up when `abandoned` is closed.
+    pub(crate) fn wait_unless(self, abandoned: &Receiver<()>) {
+        self.stop_unbounded();
+        let (reached, done) = unbounded::<()>();
+        self.in_turn(move |_| drop(reached));
+        crossbeam_channel::select! {
+            recv(done) -> _ => {}
+            recv(abandoned) -> _ => {}
+        }
+    }
+}
+
+/// Stops any search and waits for the engine's threads.
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.stop();
+        if let Some((commands, thread)) = self.thread.take() {
+            drop(commands);
+            let _ = thread.join();
+        }
+    }
+}

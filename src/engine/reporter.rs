@@ -1,0 +1,53 @@
+//! Turns a search's progress into events.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::{Event, Line, Sink, Statistics};
+use crate::rules::Game;
+use crate::search::{Progress, Signals, Totals, Variation};
+
+pub struct Reporter<'a> {
+    sink: &'a Sink,
+    signals: &'a Signals,
+    state: Mutex<State>,
+}
+
+struct State {
+    game: Game,
+    /// The lines sent last, and the node count that went with them.
+    sent: (Vec<Line>, u64),
+}
+
+impl<'a> Reporter<'a> {
+    pub fn new(sink: &'a Sink, game: &Game, signals: &'a Signals) -> Self {
+        Self { sink, signals, state: Mutex::new(State { game: game.clone(), sent: (Vec::new(), 0) }) }
+    }
+
+    pub fn report(&self, progress: Progress<'_>, totals: Totals) {
+        let state = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let statistics = Statistics::new(totals, self.signals.elapsed());
+        let event = match progress {
+            Progress::Heartbeat => Event::Progress(statistics),
+            Progress::RootMove { depth, mv, number } => {
+                Event::CurrentMove { depth: depth as u32, mv: state.game.write_move(mv), number }
+            }
+            Progress::Lines(variations) => {
+                let news =
+                    (variations.iter().map(|variation| Line::new(&mut state.game, variation)).collect(), totals.nodes);
+                if news == state.sent {
+                    return;
+                }
+                state.sent = news;
+                Event::Lines(state.sent.0.clone(), statistics)
+            }
+        };
+        (self.sink)(event);
+    }
+
+    /// Sees that the last lines sent are `best`, and returns the moves of the first.
+    pub fn conclude(&self, best: &[Variation], totals: Totals) -> Vec<String> {
+        self.report(Progress::Lines(best), totals);
+        let state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        state.sent.0.first().map(|line| line.moves.clone()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,62 @@
+//! What an engine can be asked.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::clock::ClockReading;
+
+/// When a search ends. All limits apply together, and the first reached wins. With none, it runs until stopped.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    pub move_time: Option<Duration>,
+    /// The mover's clock.
+    pub clock: Option<ClockReading>,
+    /// Stop at a mate in this many moves or fewer.
+    pub mate: Option<u32>,
+    /// Give no move until stopped.
+    pub infinite: bool,
+    /// Think on the opponent's time, and give no move until the ponder hit or a stop.
+    pub ponder: bool,
+    /// Choose only among these moves, in UCI notation.
+    pub search_moves: Option<Vec<String>>,
+}
+
+impl Limits {
+    pub fn depth(plies: u32) -> Self {
+        Self { depth: Some(plies), ..Self::default() }
+    }
+
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    pub fn move_time(time: Duration) -> Self {
+        Self { move_time: Some(time), ..Self::default() }
+    }
+
+    pub(super) fn is_bounded(&self) -> bool {
+        let by_work = self.depth.is_some() || self.nodes.is_some() || self.mate.is_some();
+        !self.infinite && (by_work || self.move_time.is_some() || self.clock.is_some())
+    }
+}
+
+/// A setting of the engine. `docs/uci.md` describes each under its UCI name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Setting {
+    /// In megabytes.
+    Hash(usize),
+    Threads(usize),
+    ClearHash,
+    MultiPv(usize),
+    MoveOverhead(Duration),
+    /// Folders, separated as in `PATH`. Empty for none.
+    SyzygyPath(String),
+    /// `None` is the embedded network.
+    EvalFile(Option<PathBuf>),
+    /// Whether to explain the clock's decisions in notices.
+    Debug(bool),
+}

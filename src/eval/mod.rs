@@ -1,0 +1,12 @@
+//! The evaluation: a quantised network whose first layer follows the board move by move (NNUE).
+
+mod accumulator;
+mod file;
+mod kernels;
+mod network;
+#[cfg(test)]
+mod tests;
+
+pub use accumulator::Evaluator;
+pub use file::NetworkError;
+pub use network::{ACTIVATION_ONE, FEATURES, Network, OUTPUT_ONE, OUTPUT_SCALE, Shape, View, feature};

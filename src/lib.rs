@@ -1,0 +1,33 @@
+//! Passant, a UCI chess engine.
+//!
+//! The library's stable surface is what this page lists: an [`Engine`] that searches a [`Game`] within [`Limits`] and
+//! tells of it in [`Event`]s. `docs/architecture.md` is the map of the rest.
+
+mod cli;
+mod clock;
+mod engine;
+mod eval;
+mod memory;
+mod notation;
+mod rules;
+mod score;
+mod search;
+mod storage;
+mod tablebase;
+mod uci;
+
+pub use cli::main as run_command_line;
+pub use clock::{ClockClass, ClockReading, TimeControl, TimeControlError};
+pub use engine::{Engine, Event, Limits, Line, Setting, Statistics};
+pub use notation::{FenError, MoveError};
+pub use rules::{Claim, Ending, Game};
+pub use score::{Bound, Evaluation, Wdl};
+
+/// The internals that `passant-lab` and the benchmarks need. **Unstable**: any release may change them.
+#[cfg(feature = "lab")]
+pub mod lab {
+    macro_rules! expose {
+        ($($module:ident),*) => {$(pub mod $module { pub use crate::$module::*; })*};
+    }
+    expose!(eval, memory, notation, rules, score, search, storage);
+}

@@ -1,0 +1,85 @@
+//! Large tables: zeroed, on huge pages where the system has them, and an error if they cannot be had.
+// A search reads its tables at random, so huge pages and prefetching pay. Neither has a safe interface.
+#![allow(unsafe_code)]
+
+use std::io;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Zeroable;
+use memmap2::{MmapMut, MmapRaw};
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// A slice in its own memory mapping. It costs no memory until it is touched, and its elements are never dropped.
+pub struct LargeBuffer<T> {
+    map: MmapRaw,
+    /// Bytes from the start of the mapping to the first huge page.
+    offset: usize,
+    len: usize,
+    element: PhantomData<T>,
+}
+
+impl<T: Zeroable> LargeBuffer<T> {
+    pub fn zeroed(len: usize) -> io::Result<Self> {
+        const { assert!(align_of::<T>() <= HUGE_PAGE) };
+        let size = len.checked_mul(size_of::<T>()).filter(|&size| size < isize::MAX as usize / 2);
+        let size = size.ok_or(io::ErrorKind::OutOfMemory)?;
+        let map = MmapRaw::from(MmapMut::map_anon(size + HUGE_PAGE)?);
+        // Only advice: without huge pages the table works all the same.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self { offset: map.as_ptr().addr().wrapping_neg() % HUGE_PAGE, map, len, element: PhantomData })
+    }
+}
+
+impl<T> LargeBuffer<T> {
+    #[inline(always)]
+    fn start(&self) -> *mut T {
+        self.map.as_mut_ptr().wrapping_add(self.offset).cast()
+    }
+}
+
+impl<T> Deref for LargeBuffer<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: `zeroed` mapped room for `len` aligned elements, all zeros are a valid `T`, and we own the mapping.
+        unsafe { std::slice::from_raw_parts(self.start(), self.len) }
+    }
+}
+
+impl<T> DerefMut for LargeBuffer<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as in `deref`, and `&mut self` rules out any other reference.
+        unsafe { std::slice::from_raw_parts_mut(self.start(), self.len) }
+    }
+}
+
+/// Starts to load `value` into the cache.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has this instruction, and it has no effect that the program can see.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
+/// Bytes that this process could still use, where the system says. Linux grants any mapping and kills the process
+/// when it runs out, so the question must be asked first. Windows refuses the mapping itself.
+pub fn available_bytes() -> Option<u64> {
+    let number_after = |path: &str, label: &str| {
+        let text = std::fs::read_to_string(path).ok()?;
+        text.lines().find_map(|line| line.strip_prefix(label)?.split_whitespace().next()?.parse::<u64>().ok())
+    };
+    let machine = number_after("/proc/meminfo", "MemAvailable:").map(|kilobytes| kilobytes * 1024);
+    let container = number_after("/sys/fs/cgroup/memory.max", "")
+        .map(|limit| limit.saturating_sub(number_after("/sys/fs/cgroup/memory.stat", "anon ").unwrap_or(0)));
+    machine.into_iter().chain(container).min()
+}

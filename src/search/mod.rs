@@ -1,0 +1,28 @@
+//! Alpha-beta search on a pool of threads. It never prints and has no globals. Start reading at `node`.
+
+mod deepening;
+mod extensions;
+mod history;
+mod learning;
+mod limits;
+mod node;
+pub mod params;
+mod picker;
+mod pool;
+mod probes;
+mod pruning;
+mod quiescence;
+mod reductions;
+mod repetition;
+mod root;
+mod static_eval;
+mod table;
+mod task;
+mod worker;
+
+pub use limits::{MAX_DEPTH, SearchLimits, Signals};
+pub use pool::Pool;
+pub use static_eval::evaluate;
+pub use table::Table;
+pub use task::{Progress, Task, Totals, Variation};
+pub use worker::Worker;

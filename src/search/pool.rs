@@ -1,0 +1,107 @@
+//! Lazy SMP: every thread runs the same search, and they help each other only through the table.
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use fearless_simd::Level;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::{MAX_DEPTH, Table, Task, Variation, Worker};
+use crate::eval::Network;
+use crate::score::Bound;
+
+/// Room for the deepest line in an unoptimised build. Only the part in use costs memory.
+const STACK_BYTES: usize = 32 << 20;
+/// Gives the thread with the worst score a say in the vote too.
+const BASE_VOTE: i32 = 12;
+
+pub struct Pool {
+    threads: ThreadPool,
+    workers: Vec<Mutex<Worker>>,
+}
+
+impl Pool {
+    pub fn new(threads: usize, network: &Arc<Network>) -> io::Result<Self> {
+        let builder = ThreadPoolBuilder::new().num_threads(threads.max(1)).stack_size(STACK_BYTES);
+        let threads = builder.thread_name(|index| format!("search-{index}")).build().map_err(io::Error::other)?;
+        // Each thread makes its own worker, so that on a NUMA machine the memory is near it.
+        let workers = threads.broadcast(|_| Worker::new(Arc::clone(network)).map(Mutex::new));
+        Ok(Self { threads, workers: workers.into_iter().collect::<io::Result<_>>()? })
+    }
+
+    pub fn threads(&self) -> usize {
+        self.workers.len()
+    }
+
+    fn worker(&self, index: usize) -> MutexGuard<'_, Worker> {
+        self.workers[index].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Forgets everything that earlier searches learnt.
+    pub fn clear(&self, table: &mut Table) {
+        self.threads.install(|| table.clear());
+        self.threads.broadcast(|thread| self.worker(thread.index()).forget());
+    }
+
+    /// Runs `task` to its end and returns the best lines, or nothing if the main thread panicked.
+    pub fn search(&self, level: Level, task: &Task<'_>) -> Vec<Variation> {
+        let mut results = self.threads.broadcast(|thread| {
+            let is_main = thread.index() == 0;
+            // A bug in one search must not take the process, and the game, with it.
+            let lines = catch_unwind(AssertUnwindSafe(|| self.worker(thread.index()).search(level, task, is_main)));
+            task.finished.fetch_or(is_main, Relaxed);
+            lines.unwrap_or_default()
+        });
+        // A fixed depth or a mate is what the main thread was asked for, and a vote might return something else.
+        let may_vote = task.lines == 1 && task.limits.depth >= MAX_DEPTH && task.limits.mate.is_none();
+        results.swap_remove(if may_vote { vote(&results) } else { 0 })
+    }
+}
+
+/// The thread whose move has the most support, by depth and score. A proven result overrides the vote.
+fn vote(results: &[Vec<Variation>]) -> usize {
+    let lines = || results.iter().enumerate().filter_map(|(thread, lines)| Some((thread, lines.first()?)));
+    let voters = || lines().filter(|&(thread, line)| thread == 0 || line.depth > 0);
+    let (Some(worst), Some(best)) =
+        (voters().map(|(_, line)| line.score).min(), voters().map(|(_, line)| line.score).max())
+    else {
+        return 0;
+    };
+    let proven = if best.is_win() { Some(best) } else { worst.is_loss().then_some(worst) };
+    let weight = |line: &Variation| i64::from(line.score - worst + BASE_VOTE) * i64::from(line.depth);
+    let support = |line: &Variation| {
+        voters().filter(|(_, other)| other.moves[0] == line.moves[0]).map(|(_, other)| weight(other)).sum::<i64>()
+    };
+    let merit = |&(_, line): &(usize, &Variation)| {
+        (proven == Some(line.score), support(line), line.bound == Bound::Exact, weight(line))
+    };
+    // Reversed, so that a tie goes to the main thread.
+    voters().rev().max_by_key(merit).map_or(0, |(thread, _)| thread)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Move;
+    use crate::score::Score;
+
+    fn result(mv: u16, score: Score, depth: i32) -> Vec<Variation> {
+        vec![Variation {
+            moves: vec![Move::from_bits(mv).unwrap()],
+            score,
+            bound: Bound::Exact,
+            depth,
+            selective_depth: 0,
+        }]
+    }
+
+    #[test]
+    fn two_threads_outvote_one_unless_it_has_a_mate() {
+        let others = [result(2, Score(20), 10), result(2, Score(22), 10)];
+        assert_eq!(vote(&[&[result(1, Score(25), 10)], &others[..]].concat()), 2);
+        assert_eq!(vote(&[&others[..], &[result(1, Score::mate_in(9), 3)]].concat()), 2);
+        assert_eq!(vote(&[result(1, Score(0), 5), result(2, Score(900), 0), vec![]]), 0);
+    }
+}

@@ -1,0 +1,216 @@
+//! The transposition table, shared by all threads without locks.
+//!
+//! An entry's key and its data are written apart, so a reader can pair one position's key with another's data. That
+//! is no worse than a key collision, and the search survives both by checking every stored move before playing it.
+
+use std::io;
+use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
+
+use bytemuck::Zeroable;
+use rayon::prelude::*;
+
+use crate::memory::{LargeBuffer, prefetch};
+use crate::rules::{Key, Move};
+use crate::score::{Bound, Depth, Score};
+
+const WAYS: usize = 3;
+const GENERATIONS: u8 = 32;
+/// Depths are stored from this one up, and zero marks an empty slot.
+const DEPTH_OFFSET: Depth = -2;
+const NO_EVAL: i16 = i16::MIN;
+
+#[derive(Zeroable)]
+#[repr(C, align(32))]
+struct Cluster {
+    data: [AtomicU64; WAYS],
+    keys: [AtomicU16; WAYS],
+}
+
+/// What an earlier search learnt about a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub best_move: Option<Move>,
+    pub score: Score,
+    /// `None` when only the evaluation is known.
+    pub bound: Option<Bound>,
+    pub depth: Depth,
+    /// The network's value, before any correction.
+    pub raw_eval: Option<Score>,
+    /// Whether the position has been on a principal variation.
+    pub was_pv: bool,
+}
+
+impl Entry {
+    /// Stands for a position that is not in the table.
+    pub const MISSING: Self = Self {
+        best_move: None,
+        score: Score::DRAW,
+        bound: None,
+        depth: DEPTH_OFFSET + 1,
+        raw_eval: None,
+        was_pv: false,
+    };
+
+    /// Whether the entry tells on which side of `threshold` the true value lies.
+    #[inline(always)]
+    pub fn settles(&self, threshold: Score) -> bool {
+        self.bound.is_some_and(|bound| bound.settles(self.score, threshold))
+    }
+
+    #[inline(always)]
+    fn pack(&self, generation: u8) -> u64 {
+        let flags = self.bound.map_or(0, |bound| bound as u8) | u8::from(self.was_pv) << 2 | generation << 3;
+        u64::from(self.best_move.map_or(0, Move::bits))
+            | u64::from(self.score.0 as u16) << 16
+            | u64::from(self.raw_eval.map_or(NO_EVAL, |eval| eval.0 as i16) as u16) << 32
+            | ((self.depth - DEPTH_OFFSET).clamp(1, 255) as u64) << 48
+            | u64::from(flags) << 56
+    }
+
+    #[inline(always)]
+    fn unpack(data: u64) -> Self {
+        let eval = (data >> 32) as i16;
+        Self {
+            best_move: Move::from_bits(data as u16),
+            score: Score(((data >> 16) as i16).into()),
+            bound: [None, Some(Bound::Upper), Some(Bound::Lower), Some(Bound::Exact)][(data >> 56) as usize & 3],
+            depth: Depth::from((data >> 48) as u8) + DEPTH_OFFSET,
+            raw_eval: (eval != NO_EVAL).then_some(Score(eval.into())),
+            was_pv: data >> 58 & 1 != 0,
+        }
+    }
+}
+
+pub struct Table {
+    clusters: LargeBuffer<Cluster>,
+    generation: u8,
+}
+
+impl Table {
+    /// The memory is only reserved. `clear` touches it, so that no search has to.
+    pub fn new(megabytes: usize) -> io::Result<Self> {
+        let clusters = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Cluster>());
+        Ok(Self { clusters: LargeBuffer::zeroed(clusters)?, generation: 0 })
+    }
+
+    pub fn megabytes(&self) -> usize {
+        size_of_val(&*self.clusters) >> 20
+    }
+
+    /// Empties the table, on all the threads of the current pool.
+    pub fn clear(&mut self) {
+        self.generation = 0;
+        self.clusters.par_chunks_mut(1 << 16).for_each(bytemuck::fill_zeroes);
+    }
+
+    /// Makes all entries one search older.
+    pub fn age(&mut self) {
+        self.generation = (self.generation + 1) % GENERATIONS;
+    }
+
+    /// The high bits of a key choose the cluster, at any table size, and the low bits are kept to recognise it.
+    #[inline(always)]
+    fn cluster(&self, key: Key) -> &Cluster {
+        &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
+    }
+
+    #[inline(always)]
+    fn searches_since(&self, data: u64) -> Depth {
+        Depth::from(self.generation.wrapping_sub((data >> 59) as u8) % GENERATIONS)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: Key) {
+        prefetch(self.cluster(key));
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, key: Key) -> Entry {
+        let cluster = self.cluster(key);
+        for way in 0..WAYS {
+            if cluster.keys[way].load(Relaxed) == key as u16 {
+                return Entry::unpack(cluster.data[way].load(Relaxed));
+            }
+        }
+        Entry::MISSING
+    }
+
+    #[inline(always)]
+    pub fn store(&self, key: Key, mut entry: Entry) {
+        let cluster = self.cluster(key);
+        let (mut victim, mut least_worth) = (0, Depth::MAX);
+        for way in 0..WAYS {
+            let data = cluster.data[way].load(Relaxed);
+            let (old, age) = (Entry::unpack(data), self.searches_since(data));
+            if cluster.keys[way].load(Relaxed) == key as u16 {
+                // A search that failed low has no move of its own, and the old one is still the best guess.
+                let best_move = entry.best_move.or(old.best_move);
+                let much_deeper = old.depth >= entry.depth + 4 + 2 * Depth::from(entry.was_pv);
+                if much_deeper && age == 0 && entry.bound != Some(Bound::Exact) {
+                    entry = old;
+                }
+                return cluster.data[way].store(Entry { best_move, ..entry }.pack(self.generation), Relaxed);
+            }
+            let worth = if data == 0 { Depth::MIN } else { old.depth - 4 * age };
+            if worth < least_worth {
+                (victim, least_worth) = (way, worth);
+            }
+        }
+        cluster.keys[victim].store(key as u16, Relaxed);
+        cluster.data[victim].store(entry.pack(self.generation), Relaxed);
+    }
+
+    /// Thousandths of the table that the current search has written, from a sample.
+    pub fn permille_full(&self) -> u16 {
+        let sample = self.clusters.iter().flat_map(|cluster| &cluster.data).take(1000).map(|data| data.load(Relaxed));
+        sample.filter(|&data| data != 0 && self.searches_since(data) == 0).count() as u16
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(depth: Depth, bits: u16) -> Entry {
+        let (score, raw_eval) = (Score::mated_in(3), Some(Score(-17)));
+        Entry { best_move: Move::from_bits(bits), score, bound: Some(Bound::Lower), depth, raw_eval, was_pv: false }
+    }
+
+    #[test]
+    fn an_entry_comes_back_whole_until_cleared() {
+        let mut table = Table::new(3).unwrap();
+        let stored = Entry { was_pv: true, ..entry(200, 0xffff) };
+        table.store(u64::MAX, stored);
+        assert_eq!((table.probe(u64::MAX), table.probe(u64::MAX - 1)), (stored, Entry::MISSING));
+        table.clear();
+        assert_eq!(table.probe(u64::MAX), Entry::MISSING);
+    }
+
+    #[test]
+    fn a_fail_low_keeps_the_stored_move() {
+        let table = Table::new(1).unwrap();
+        table.store(7, entry(5, 0x1234));
+        table.store(7, entry(6, 0));
+        assert_eq!(table.probe(7), entry(6, 0x1234));
+    }
+
+    #[test]
+    fn a_deep_entry_survives_only_while_current() {
+        let mut table = Table::new(1).unwrap();
+        table.store(7, entry(12, 1));
+        table.store(7, entry(2, 1));
+        assert_eq!(table.probe(7).depth, 12);
+        table.age();
+        table.store(7, entry(2, 1));
+        assert_eq!(table.probe(7).depth, 2);
+    }
+
+    #[test]
+    fn a_full_cluster_evicts_its_shallowest_entry() {
+        let table = Table::new(1).unwrap();
+        for (key, depth) in [(1, 9), (2, 3), (3, 7), (4, 1)] {
+            table.store(key, entry(depth, 1));
+        }
+        assert_eq!([1, 2, 3, 4].map(|key| table.probe(key) != Entry::MISSING), [true, false, true, true]);
+    }
+}

@@ -1,0 +1,105 @@
+//! One search as all its threads share it: the question, and the answers that come out.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use super::root::RootMove;
+use super::{SearchLimits, Signals, Table};
+use crate::rules::{Move, Position};
+use crate::score::{Bound, Depth, Ply, Score};
+use crate::tablebase::Tablebases;
+
+/// A root move with its score and the play expected to follow.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variation {
+    pub moves: Vec<Move>,
+    pub score: Score,
+    pub bound: Bound,
+    pub depth: Depth,
+    pub selective_depth: Ply,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Totals {
+    pub nodes: u64,
+    pub tablebase_hits: u64,
+    pub permille_full: u16,
+}
+
+/// News from a running search.
+pub enum Progress<'a> {
+    /// The best lines, best first.
+    Lines(&'a [Variation]),
+    /// The root move being searched, numbered from one.
+    RootMove { depth: Depth, mv: Move, number: usize },
+    /// Nothing new but the totals.
+    Heartbeat,
+}
+
+pub struct Task<'a> {
+    /// Every position of the game, the root last.
+    pub(super) game: &'a [Position],
+    /// Never empty. Moves that the tablebases rank higher come first.
+    pub(super) root_moves: Vec<RootMove>,
+    pub(super) table: &'a Table,
+    pub(super) signals: &'a Signals,
+    /// For probing inside the tree.
+    pub(super) tablebases: Option<&'a Tablebases>,
+    pub limits: SearchLimits,
+    /// How many best lines to find.
+    pub lines: usize,
+    pub report: &'a (dyn Fn(Progress<'_>, Totals) + Sync),
+    /// Set when the main thread is done, to call the helpers off.
+    pub(super) finished: AtomicBool,
+    /// Threads count by themselves and add to these now and then, so that no node writes a shared counter.
+    pub(super) nodes: AtomicU64,
+    pub(super) tablebase_hits: AtomicU64,
+}
+
+impl<'a> Task<'a> {
+    /// A search among `moves`, which must be legal and at least one, in the last position of `game`.
+    pub fn new(game: &'a [Position], moves: &[Move], table: &'a Table, signals: &'a Signals) -> Self {
+        Self {
+            game,
+            root_moves: moves.iter().map(|&mv| RootMove::new(mv)).collect(),
+            table,
+            signals,
+            tablebases: None,
+            limits: SearchLimits::default(),
+            lines: 1,
+            report: &|_, _| {},
+            finished: AtomicBool::new(false),
+            nodes: AtomicU64::new(0),
+            tablebase_hits: AtomicU64::new(0),
+        }
+    }
+
+    /// Ranks the root moves if the tables cover the root, and otherwise probes them inside the tree.
+    pub fn use_tablebases(&mut self, tablebases: &'a Tablebases) {
+        let moves: Vec<Move> = self.root_moves.iter().map(|root| root.mv).collect();
+        let Some(ranking) = tablebases.rank_root(self.game, &moves, || self.is_out_of_time()) else {
+            self.tablebases = Some(tablebases);
+            return;
+        };
+        self.tablebase_hits = AtomicU64::new(moves.len() as u64);
+        for (root, verdict) in self.root_moves.iter_mut().zip(ranking.verdicts) {
+            root.verdict = Some(verdict);
+        }
+        self.root_moves.sort_by_key(|root| std::cmp::Reverse(root.rank()));
+        // With distances, the ranking ensures progress. Without them, probes lead the search to the next capture.
+        self.tablebases = (!ranking.has_distances && self.root_moves[0].rank() > 0).then_some(tablebases);
+    }
+
+    pub(super) fn root(&self) -> &'a Position {
+        &self.game[self.game.len() - 1]
+    }
+
+    pub(super) fn is_out_of_time(&self) -> bool {
+        self.signals.is_stopped()
+            || self.limits.budget.zip(self.signals.charged()).is_some_and(|(budget, charged)| charged >= budget.hard)
+    }
+
+    pub fn totals(&self) -> Totals {
+        let (nodes, tablebase_hits) = (self.nodes.load(Relaxed), self.tablebase_hits.load(Relaxed));
+        Totals { nodes, tablebase_hits, permille_full: self.table.permille_full() }
+    }
+}

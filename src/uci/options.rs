@@ -1,0 +1,106 @@
+//! The UCI options: their names, ranges and meanings.
+
+use std::time::Duration;
+
+use crate::engine::{DEFAULT_HASH_MEGABYTES, DEFAULT_MOVE_OVERHEAD, MAX_HASH_MEGABYTES, MAX_THREADS, Setting};
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    /// Off by default.
+    Check,
+    Spin {
+        default: i64,
+        min: i64,
+        max: i64,
+    },
+    Button,
+    /// Empty by default.
+    Text,
+}
+
+/// A checked value. A check is 0 or 1.
+struct Value<'a> {
+    number: i64,
+    text: &'a str,
+}
+
+/// What setting an option does.
+pub enum Effect {
+    Engine(Setting),
+    Chess960(bool),
+    ShowWdl(bool),
+    LogFile(String),
+    #[cfg(feature = "tune")]
+    Tune(i32),
+    None,
+}
+
+pub struct Declaration {
+    pub name: &'static str,
+    pub kind: Kind,
+    effect: fn(Value<'_>) -> Effect,
+}
+
+pub fn declarations() -> Vec<Declaration> {
+    use Effect::Engine;
+    let option = |name, kind, effect| Declaration { name, kind, effect };
+    let count = |default: usize, max: usize| Kind::Spin { default: default as i64, min: 1, max: max as i64 };
+    let overhead = Kind::Spin { default: DEFAULT_MOVE_OVERHEAD.as_millis() as i64, min: 0, max: 5000 };
+    let options = vec![
+        option("Hash", count(DEFAULT_HASH_MEGABYTES, MAX_HASH_MEGABYTES), |value| {
+            Engine(Setting::Hash(value.number as usize))
+        }),
+        option("Threads", count(1, MAX_THREADS), |value| Engine(Setting::Threads(value.number as usize))),
+        option("Clear Hash", Kind::Button, |_| Engine(Setting::ClearHash)),
+        // It tells the GUI that `go ponder` works. The engine needs no warning of it.
+        option("Ponder", Kind::Check, |_| Effect::None),
+        option("MultiPV", count(1, 256), |value| Engine(Setting::MultiPv(value.number as usize))),
+        option("Move Overhead", overhead, |value| {
+            Engine(Setting::MoveOverhead(Duration::from_millis(value.number as u64)))
+        }),
+        option("UCI_Chess960", Kind::Check, |value| Effect::Chess960(value.number != 0)),
+        option("UCI_ShowWDL", Kind::Check, |value| Effect::ShowWdl(value.number != 0)),
+        option("SyzygyPath", Kind::Text, |value| Engine(Setting::SyzygyPath(value.text.into()))),
+        option("EvalFile", Kind::Text, |value| {
+            Engine(Setting::EvalFile((!value.text.is_empty()).then(|| value.text.into())))
+        }),
+        option("Debug Log File", Kind::Text, |value| Effect::LogFile(value.text.into())),
+    ];
+    #[cfg(feature = "tune")]
+    let options = {
+        let tunables = crate::search::params::TUNABLES.iter().map(|tunable| {
+            let (min, max) = (i64::from(*tunable.range.start()), i64::from(*tunable.range.end()));
+            option(tunable.name, Kind::Spin { default: tunable.default.into(), min, max }, |value| {
+                Effect::Tune(value.number as i32)
+            })
+        });
+        options.into_iter().chain(tunables).collect()
+    };
+    options
+}
+
+impl Declaration {
+    /// The effect of `text`, and a complaint if it had to be clamped or refused.
+    pub fn read(&self, text: &str) -> (Effect, Option<String>) {
+        let (name, apply) = (self.name, |number| (self.effect)(Value { number, text }));
+        let refuse =
+            |wanted: &str| (Effect::None, Some(format!("{name} needs {wanted}, not \"{text:.40}\"; it is unchanged")));
+        match self.kind {
+            Kind::Button | Kind::Text => (apply(0), None),
+            Kind::Check => text
+                .to_ascii_lowercase()
+                .parse::<bool>()
+                .map_or_else(|_| refuse("true or false"), |on| (apply(on.into()), None)),
+            Kind::Spin { min, max, .. } => match text.parse::<f64>() {
+                Ok(number) if number.is_finite() => {
+                    let clamped = (number as i64).clamp(min, max);
+                    (
+                        apply(clamped),
+                        (clamped != number as i64).then(|| format!("{name} goes from {min} to {max}; using {clamped}")),
+                    )
+                }
+                _ => refuse("a number"),
+            },
+        }
+    }
+}
