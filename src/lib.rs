@@ -3,10 +3,14 @@
 //! The library's stable surface is what this page lists: an [`Engine`] that searches a [`Game`] within [`Limits`] and
 //! tells of it in [`Event`]s. `docs/architecture.md` is the map of the rest.
 
+// Claims, offers and touch-move have no caller in the binary yet; the lab feature exposes them.
+#[cfg_attr(not(feature = "lab"), allow(dead_code))]
+mod arbiter;
 mod cli;
 mod clock;
 mod engine;
 mod eval;
+mod matches;
 mod memory;
 mod notation;
 mod rules;
@@ -29,5 +33,5 @@ pub mod lab {
     macro_rules! expose {
         ($($module:ident),*) => {$(pub mod $module { pub use crate::$module::*; })*};
     }
-    expose!(eval, memory, notation, rules, score, search, storage);
+    expose!(arbiter, clock, eval, memory, notation, rules, score, search, storage);
 }

@@ -26,5 +26,5 @@ pub fn append_regular(path: &Path) -> io::Result<File> {
     if path.exists() {
         open_regular(path)?;
     }
-    File::options().append(true).create(true).open(path)
+    File::options().read(true).append(true).create(true).open(path)
 }

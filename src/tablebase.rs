@@ -24,7 +24,7 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    const DRAW: Self = Self { rank: 0, score: Score::DRAW };
+    pub const DRAW: Self = Self { rank: 0, score: Score::DRAW };
 
     fn win(rank: i32) -> Self {
         Self { rank, score: Score::tablebase_win_in(0) }

@@ -1,6 +1,9 @@
 //! The command line: one file for each command.
 
 mod bench;
+mod input;
+mod judge;
+mod matches;
 mod perft;
 
 use std::io::{self, Write};
@@ -20,6 +23,8 @@ struct Cli {
 enum Command {
     Bench(bench::Args),
     Perft(perft::Args),
+    Judge(judge::Args),
+    Match(Box<matches::Args>),
 }
 
 /// Writes to standard error. Unlike `eprintln!`, it does not panic when that is closed.
@@ -33,6 +38,8 @@ pub fn main() -> ExitCode {
         None => crate::uci::run().map_err(anyhow::Error::from),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
+        Some(Command::Judge(args)) => judge::run(&args),
+        Some(Command::Match(args)) => matches::run(&args),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -49,12 +49,14 @@ pub(crate) struct Period {
     pub increment: Duration,
     /// The main time runs only after this much of each move.
     pub delay: Duration,
+    /// The main time runs at once instead, and gets back what the move used of the delay.
+    pub bronstein: bool,
 }
 
 /// One or more periods. If the last has a number of moves, it repeats.
 ///
 /// Written `[MOVES/]TIME[+INCREMENT][dDELAY]`, with `:` between periods. Times are seconds unless they end in `h`,
-/// `m`, `s` or `ms`.
+/// `m`, `s` or `ms`. A `b` in place of the `d` is Bronstein's delay.
 ///
 /// ```
 /// use passant::{ClockClass, TimeControl};
@@ -122,15 +124,17 @@ fn parse_period(text: &str) -> Result<Period, TimeControlError> {
             .filter(|&moves| moves > 0)
             .ok_or_else(|| TimeControlError(format!("\"{moves}\" is not a number of moves")))
     };
-    let (rest, delay) = rest.split_once('d').unwrap_or((rest, "0"));
+    let bronstein = rest.contains('b');
+    let (rest, delay) = rest.split_once(['d', 'b']).unwrap_or((rest, "0"));
     let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
     let period = Period {
         moves: moves.map(count).transpose()?,
         time: parse_time(time)?,
         increment: parse_time(increment)?,
         delay: parse_time(delay)?,
+        bronstein,
     };
-    if (period.time + period.delay).is_zero() {
+    if period.time.is_zero() && (bronstein || period.delay.is_zero()) {
         return Err(TimeControlError(format!("\"{text}\" gives no time for the first move")));
     }
     Ok(period)
@@ -158,7 +162,7 @@ impl fmt::Display for TimeControl {
                 write!(f, "{moves}/")?;
             }
             write!(f, "{}", seconds(period.time))?;
-            for (sign, time) in [('+', period.increment), ('d', period.delay)] {
+            for (sign, time) in [('+', period.increment), (if period.bronstein { 'b' } else { 'd' }, period.delay)] {
                 if !time.is_zero() {
                     write!(f, "{sign}{}", seconds(time))?;
                 }

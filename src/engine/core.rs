@@ -12,7 +12,7 @@ use super::{Event, Limits, Line, Setting, Sink, Statistics};
 use crate::clock::{Budget, ClockManager};
 use crate::eval::{Network, NetworkError};
 use crate::memory::available_bytes;
-use crate::rules::{Game, Move, Position};
+use crate::rules::{Effort, Game, Move, Position};
 use crate::score::{Bound, Depth, Score};
 use crate::search::{self, MAX_DEPTH, Pool, Progress, SearchLimits, Signals, Table, Task, Totals, Variation};
 use crate::tablebase::Tablebases;
@@ -223,7 +223,9 @@ impl Core {
         let report = |progress: Progress<'_>, totals: Totals| reporter.report(progress, totals);
         let mut task = Task::new(game.positions(), moves, &self.table, signals);
         (task.limits, task.lines, task.report) = (limits, self.lines, &report);
-        if let Some((_, tablebases)) = &self.tablebases {
+        if game.position().is_dead(Effort::QUICK) {
+            task.declare_dead();
+        } else if let Some((_, tablebases)) = &self.tablebases {
             task.use_tablebases(tablebases);
         }
 

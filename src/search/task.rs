@@ -6,7 +6,7 @@ use super::root::RootMove;
 use super::{SearchLimits, Signals, Table};
 use crate::rules::{Move, Position};
 use crate::score::{Bound, Depth, Ply, Score};
-use crate::tablebase::Tablebases;
+use crate::tablebase::{Tablebases, Verdict};
 
 /// A root move with its score and the play expected to follow.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -87,6 +87,11 @@ impl<'a> Task<'a> {
         self.root_moves.sort_by_key(|root| std::cmp::Reverse(root.rank()));
         // With distances, the ranking ensures progress. Without them, probes lead the search to the next capture.
         self.tablebases = (!ranking.has_distances && self.root_moves[0].rank() > 0).then_some(tablebases);
+    }
+
+    /// Scores every move as a draw, since nobody can mate whatever is played.
+    pub fn declare_dead(&mut self) {
+        self.root_moves.iter_mut().for_each(|root| root.verdict = Some(Verdict::DRAW));
     }
 
     pub(super) fn root(&self) -> &'a Position {

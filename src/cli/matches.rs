@@ -1,0 +1,288 @@
+//! `passant match`
+
+use std::io::{Write, stdout};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, value_parser};
+use indicatif::{ProgressBar, ProgressStyle};
+use shakmaty::{Board, CastlingMode, Setup};
+
+use super::complain;
+use crate::arbiter::result_text;
+use crate::clock::{TimeControl, parse_time};
+use crate::matches::{Adjudication, Conditions, Control, Entrant, Hypothesis, Runner, Sprt, Standings, Streak};
+use crate::notation::{read_games, read_text_file};
+use crate::rules::{Game, Position};
+use crate::tablebase::Tablebases;
+
+/// Play two UCI engines against each other, and measure the first one's Elo
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("control").required(true))]
+pub struct Args {
+    /// An engine's program, with any arguments. Give it twice
+    #[arg(long, required = true)]
+    engine: Vec<String>,
+    /// The name to show for each engine, in the same order [default: its own]
+    #[arg(long)]
+    name: Vec<String>,
+    /// A UCI option for both engines
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_option)]
+    option: Vec<(String, String)>,
+    /// A UCI option for the first engine
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_option)]
+    first_option: Vec<(String, String)>,
+    /// A UCI option for the second engine
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_option)]
+    second_option: Vec<(String, String)>,
+
+    /// The clock, in seconds or with units: 60, 10+0.1, 5m+3s, 40/60, 40/90m+30:30m+30, or 5md3 for a delay
+    #[arg(long, group = "control")]
+    tc: Option<TimeControl>,
+    /// Fixed nodes a move
+    #[arg(long, group = "control", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Fixed depth a move
+    #[arg(long, group = "control", value_parser = value_parser!(u32).range(1..=255))]
+    depth: Option<u32>,
+    /// Fixed time a move, such as 0.1 or 100ms
+    #[arg(long, group = "control", value_parser = parse_time)]
+    time: Option<Duration>,
+    /// How far an engine may overstep its time
+    #[arg(long, default_value = "20ms", value_parser = parse_time)]
+    margin: Duration,
+    /// How long an engine may take to start, or over a move at fixed nodes or depth
+    #[arg(long, default_value = "60s", value_parser = parse_time)]
+    timeout: Duration,
+
+    /// Games to play, or with --sprt the most to play. Each opening is played with both colours
+    #[arg(long, default_value_t = 100, value_parser = value_parser!(u32).range(1..=10_000_000))]
+    games: u32,
+    /// Games to play at once
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
+    concurrency: u16,
+    /// A file of FEN, EPD or PGN [default: the usual start, or every Chess960 start]
+    #[arg(long)]
+    openings: Option<PathBuf>,
+    /// Play only this many plies of each PGN opening
+    #[arg(long)]
+    opening_plies: Option<usize>,
+    /// Shuffles the openings. 0 keeps them in order
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Play Chess960. Openings that need it turn it on
+    #[arg(long)]
+    chess960: bool,
+    /// Save the games here. The same command with the same file resumes the match
+    #[arg(long)]
+    pgn: Option<PathBuf>,
+
+    /// Stop once the first engine's lead is shown to be ELO0 or ELO1
+    #[arg(long, value_name = "ELO0,ELO1", value_parser = parse_bounds, allow_hyphen_values = true)]
+    sprt: Option<(f64, f64)>,
+    /// The chance that the test accepts ELO1 wrongly
+    #[arg(long, default_value_t = 0.05, value_parser = parse_chance, requires = "sprt")]
+    alpha: f64,
+    /// The chance that the test accepts ELO0 wrongly
+    #[arg(long, default_value_t = 0.05, value_parser = parse_chance, requires = "sprt")]
+    beta: f64,
+
+    /// Adjudicate a win when both engines see a lead of this many centipawns
+    #[arg(long, value_parser = value_parser!(i32).range(1..))]
+    win_score: Option<i32>,
+    /// ...for this many moves each
+    #[arg(long, default_value_t = 3, requires = "win_score", value_parser = value_parser!(u16).range(1..))]
+    win_moves: u16,
+    /// Adjudicate a draw when both engines' scores stay within this many centipawns
+    #[arg(long, value_parser = value_parser!(i32).range(0..))]
+    draw_score: Option<i32>,
+    /// ...for this many moves each
+    #[arg(long, default_value_t = 8, requires = "draw_score", value_parser = value_parser!(u16).range(1..))]
+    draw_moves: u16,
+    /// ...from this move on
+    #[arg(long, default_value_t = 35, requires = "draw_score")]
+    draw_from: u32,
+    /// Adjudicate by the Syzygy tables in these folders
+    #[arg(long)]
+    syzygy: Option<String>,
+}
+
+fn parse_option(text: &str) -> Result<(String, String), &'static str> {
+    // A line break would smuggle a second command to the engine.
+    let (name, value) =
+        text.split_once('=').filter(|_| !text.contains(char::is_control)).ok_or("expected NAME=VALUE on one line")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+fn parse_bounds(text: &str) -> Result<(f64, f64), &'static str> {
+    let bounds = text.split_once(',').and_then(|(low, high)| low.trim().parse().ok().zip(high.trim().parse().ok()));
+    bounds
+        .filter(|&(low, high)| -1000.0 <= low && low < high && high <= 1000.0)
+        .ok_or("expected two rising numbers within 1000 of zero, such as 0,10")
+}
+
+fn parse_chance(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&chance| 0.0 < chance && chance < 0.5).ok_or("expected a number between 0 and 0.5")
+}
+
+impl Args {
+    fn read_openings(&self, path: &Path) -> Result<Vec<Game>> {
+        let (text, mut openings) = (read_text_file(path)?, Vec::new());
+        for (number, record) in (1..).zip(read_games(&text)) {
+            let mut game = record?.game;
+            while self.opening_plies.is_some_and(|plies| game.plies() > plies) && game.take_back() {}
+            ensure!(!game.moves().contains(&None), "opening {number} has a null move");
+            ensure!(
+                !game.is_over_or_claimable(),
+                "opening {number} is a finished game; --opening-plies cuts games short"
+            );
+            openings.push(game);
+        }
+        ensure!(!openings.is_empty(), "it holds no opening");
+        Ok(openings)
+    }
+
+    fn openings(&self) -> Result<Vec<Game>> {
+        let chess960_start = |number| {
+            let board = Board::chess960(number);
+            Ok(Game::starting_at(
+                Position::from_setup(Setup { castling_rights: board.rooks(), board, ..Setup::empty() })?.0,
+            ))
+        };
+        let mut openings = match &self.openings {
+            Some(path) => self.read_openings(path).with_context(|| format!("cannot use {}", path.display()))?,
+            None if self.chess960 => (0..960).map(chess960_start).collect::<Result<_>>()?,
+            None => vec![Game::default()],
+        };
+        if self.seed != 0 {
+            // An order of our own making, which no library's update can change under a saved match.
+            openings.sort_by_cached_key(|opening| {
+                (opening.position().key() ^ self.seed).wrapping_mul(self.seed.wrapping_mul(0x9e37_79b9_7f4a_7c16) | 1)
+            });
+        }
+        Ok(openings)
+    }
+
+    fn adjudication(&self) -> Result<Adjudication> {
+        let tablebases = self.syzygy.as_deref().map(Tablebases::open);
+        if let Some(tablebases) = &tablebases {
+            tablebases.take_faults().iter().for_each(|fault| complain(fault));
+            ensure!(tablebases.files() > 0, "--syzygy names no folder with tablebase files");
+        }
+        Ok(Adjudication {
+            win: self.win_score.map(|centipawns| Streak { centipawns, moves: self.win_moves.into(), from_move: 1 }),
+            draw: self.draw_score.map(|centipawns| Streak {
+                centipawns,
+                moves: self.draw_moves.into(),
+                from_move: self.draw_from,
+            }),
+            tablebases,
+        })
+    }
+
+    fn conditions(&self) -> Result<Conditions> {
+        let openings = self.openings()?;
+        let chess960 =
+            self.chess960 || openings.iter().any(|opening| opening.castling_mode() == CastlingMode::Chess960);
+        let entrant = |seat: usize, own: &[(String, String)]| {
+            let mode = chess960.then(|| ("UCI_Chess960".into(), "true".into()));
+            let options = self.option.iter().chain(own).cloned().chain(mode).collect();
+            Entrant { command: self.engine[seat].clone(), name: self.name.get(seat).cloned(), options }
+        };
+        let controls = [
+            self.tc.clone().map(Control::Clock),
+            self.nodes.map(Control::Nodes),
+            self.depth.map(Control::Depth),
+            self.time.map(Control::MoveTime),
+        ];
+        Ok(Conditions {
+            entrants: [entrant(0, &self.first_option), entrant(1, &self.second_option)],
+            control: controls.into_iter().flatten().next().context("no control was given")?,
+            openings,
+            chess960,
+            adjudication: self.adjudication()?,
+            margin: self.margin,
+            timeout: self.timeout,
+        })
+    }
+}
+
+/// "+12 =30 -8, Elo +28 [-10, +67]"
+fn score_line(standings: &Standings, sprt: Option<Sprt>) -> String {
+    let [losses, draws, wins] = standings.results;
+    let mut line = format!("+{wins} ={draws} -{losses}");
+    if let Some([low, elo, high]) = standings.pairs.elo() {
+        line += &format!(", Elo {elo:+.0} [{low:+.0}, {high:+.0}]");
+    }
+    if let Some(sprt) = sprt {
+        let (lower, upper) = sprt.bounds();
+        line += &format!(", LLR {:.2} ({lower:.2}, {upper:.2})", sprt.log_likelihood_ratio(&standings.pairs));
+    }
+    line
+}
+
+fn summary(runner: &Runner<'_>, control: &Control, sprt: Option<Sprt>) -> String {
+    let ([first, second], standings) = (&runner.names, &runner.standings);
+    let mut lines = vec![
+        format!("{first} against {second}, {} games at {control}", standings.games()),
+        format!("Score: {}", score_line(standings, sprt)),
+        format!("Pairs by points, 0 to 2: {:?}", standings.pairs.0),
+        format!("Faults: {first} {}, {second} {}", standings.faults[0], standings.faults[1]),
+    ];
+    lines.extend(sprt.map(|Sprt { elo0, elo1, .. }| match standings.verdict {
+        Some(Hypothesis::H1) => format!("SPRT [{elo0}, {elo1}]: H1 accepted"),
+        Some(Hypothesis::H0) => format!("SPRT [{elo0}, {elo1}]: H0 accepted"),
+        None => format!("SPRT [{elo0}, {elo1}]: undecided"),
+    }));
+    lines.join("\n")
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    if args.engine.len() != 2 || args.name.len() > 2 {
+        super::Cli::command()
+            .error(ErrorKind::WrongNumberOfValues, "a match needs --engine twice, and --name at most twice")
+            .exit();
+    }
+    let conditions = args.conditions()?;
+    let sprt = args.sprt.map(|(elo0, elo1)| Sprt { elo0, elo1, alpha: args.alpha, beta: args.beta });
+    let (sender, interrupt) = crossbeam_channel::bounded::<()>(0);
+    let mut sender = Some(sender);
+    ctrlc::set_handler(move || drop(sender.take()))?;
+
+    let mut runner = Runner::new(&conditions, sprt, args.pgn.as_deref(), interrupt)?;
+    let (games, done) = (args.games as usize, runner.standings.games());
+    let resumed = if done > 0 { format!("; resuming after {done}") } else { String::new() };
+    complain(&format!(
+        "{} against {}: {games} games at {}{resumed}",
+        runner.names[0], runner.names[1], conditions.control
+    ));
+    if games > 2 * conditions.openings.len() {
+        complain(&format!(
+            "note: with {} openings, some are played again; --openings gives more",
+            conditions.openings.len()
+        ));
+    }
+
+    let style = ProgressStyle::with_template("{bar:20} {pos}/{len} {msg}, {eta} left")?;
+    let bar = ProgressBar::new(games as u64).with_style(style).with_position(done as u64);
+    let result = runner.run(games, args.concurrency.into(), |number, names, finished, standings| {
+        let score = score_line(standings, sprt);
+        // A terminal has the bar, and hears only of faults. A log gets every game.
+        if bar.is_hidden() || finished.at_fault.is_some() {
+            let game =
+                format!("Game {}: {} - {} {}", number + 1, names.white, names.black, result_text(finished.winner));
+            bar.suspend(|| complain(&format!("{game}. {}. {score}", finished.reason)));
+        }
+        bar.set_message(score);
+        bar.inc(1);
+    });
+    bar.finish_and_clear();
+    conditions.adjudication.tablebases.iter().flat_map(Tablebases::take_faults).for_each(|fault| complain(&fault));
+    writeln!(stdout(), "{}", summary(&runner, &conditions.control, sprt))?;
+    result?;
+    let complete = runner.standings.games() >= games || runner.standings.verdict.is_some();
+    ensure!(complete, "interrupted{}", if args.pgn.is_some() { "; the same command resumes the match" } else { "" });
+    Ok(())
+}

@@ -1,0 +1,199 @@
+//! One game between two running engines, under the arbiter.
+
+use std::time::{Duration, Instant};
+
+use shakmaty::{ByColor, Color};
+
+use super::player::{Fault, Player, Reply};
+use super::{Conditions, Control};
+use crate::arbiter::{Arbiter, Reason, Regulations, side_name};
+use crate::clock::{ChessClock, Credit};
+use crate::notation::{SanError, parse_san, write_fen};
+use crate::rules::{Game, Position};
+use crate::score::Evaluation;
+
+/// An engine that has overstepped gets this long to answer `stop`. If it does not, it hangs.
+const STOP_GRACE: Duration = Duration::from_secs(1);
+/// Stands for a mate when scores are compared.
+const MATE_CENTIPAWNS: i32 = 100_000;
+
+/// How a game ended.
+#[derive(Clone, Debug)]
+pub struct Finished {
+    pub winner: Option<Color>,
+    /// The value of PGN's `Termination` tag.
+    pub termination: &'static str,
+    pub reason: String,
+    /// The side whose engine misbehaved or lost on time.
+    pub at_fault: Option<Color>,
+}
+
+impl Finished {
+    /// The loss that a fault brings, unless it is the match that was interrupted.
+    pub fn forfeit(loser: Color, fault: &Fault) -> Option<Self> {
+        (*fault != Fault::Interrupted).then(|| Self {
+            winner: Some(!loser),
+            termination: if matches!(fault, Fault::IllegalMove(_)) { "rules infraction" } else { "abandoned" },
+            reason: format!("{} {fault}", side_name(loser)),
+            at_fault: Some(loser),
+        })
+    }
+}
+
+pub struct Table<'a> {
+    conditions: &'a Conditions,
+    arbiter: Arbiter,
+    /// The `position` command so far.
+    position: String,
+    /// White's score after each move that an engine made.
+    scores: Vec<Option<i32>>,
+    pub comments: Vec<String>,
+    began: Instant,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(conditions: &'a Conditions, opening: &Game) -> Self {
+        let mut game = opening.clone();
+        game.set_chess960(conditions.chess960);
+        let start = &game.positions()[0];
+        let mut position = if *start == Position::default() {
+            "position startpos".into()
+        } else {
+            format!("position fen {}", write_fen(start))
+        };
+        for (ply, &mv) in game.moves().iter().flatten().enumerate() {
+            position += &format!("{} {}", if ply == 0 { " moves" } else { "" }, game.write_move(mv));
+        }
+        let clock = match &conditions.control {
+            Control::Clock(control) => {
+                Some(ChessClock::new(control.clone(), Credit::AfterMove, game.position().turn()))
+            }
+            _ => None,
+        };
+        let comments = vec!["book".into(); game.plies()];
+        let arbiter = Arbiter::new(game, clock, Regulations { margin: conditions.margin, ..Regulations::default() });
+        Self { conditions, arbiter, position, scores: Vec::new(), comments, began: Instant::now() }
+    }
+
+    pub fn game(&self) -> &Game {
+        self.arbiter.game()
+    }
+
+    /// Plays to the end, or returns `None` if the match is interrupted first.
+    pub fn play(&mut self, players: ByColor<&Player>) -> Option<Finished> {
+        loop {
+            if let Some(finished) = self.outcome() {
+                return Some(finished);
+            }
+            let mover = self.game().position().turn();
+            if let Err(fault) = self.play_move(players[mover]) {
+                return Finished::forfeit(mover, &fault);
+            }
+        }
+    }
+
+    fn outcome(&mut self) -> Option<Finished> {
+        // UCI has no way to claim a draw, so the runner claims for whoever could.
+        if let Some(&claim) = self.arbiter.valid_claims(None).first() {
+            let _ = self.arbiter.claim(claim, None, self.began.elapsed());
+        }
+        if let Some(ruling) = self.arbiter.ruling() {
+            let at_fault = if let Reason::FlagFall(loser) = ruling.reason { Some(loser) } else { None };
+            let termination = if at_fault.is_some() { "time forfeit" } else { "normal" };
+            return Some(Finished { winner: ruling.winner, termination, reason: ruling.to_string(), at_fault });
+        }
+        let (winner, grounds) = self.conditions.adjudication.decide(self.game().position(), &self.scores)?;
+        let verdict = winner.map_or("Draw".into(), |winner| format!("{} wins", side_name(winner)));
+        Some(Finished {
+            winner,
+            termination: "adjudication",
+            reason: format!("{verdict} by {grounds} adjudication"),
+            at_fault: None,
+        })
+    }
+
+    /// The `go` command, and the time after which the move is late, if there is one.
+    fn go(&self, mover: Color) -> (String, Option<Duration>) {
+        match (&self.conditions.control, self.arbiter.clock()) {
+            (Control::Nodes(nodes), _) => (format!("go nodes {nodes}"), None),
+            (Control::Depth(depth), _) => (format!("go depth {depth}"), None),
+            (Control::MoveTime(time), _) => (format!("go movetime {}", time.as_millis()), Some(*time)),
+            (Control::Clock(_), clock) => {
+                let readings = ByColor::new_with(|color| clock.map(|clock| clock.reading(color)).unwrap_or_default());
+                // Some engines take a clock of zero for no clock at all.
+                let (times, increments) = (
+                    readings.map(|clock| clock.time.as_millis().max(1)),
+                    readings.map(|clock| clock.increment.as_millis()),
+                );
+                let moves_to_go =
+                    readings[mover].moves_to_go.map_or(String::new(), |moves| format!(" movestogo {moves}"));
+                let go = format!(
+                    "go wtime {} btime {} winc {} binc {}{moves_to_go}",
+                    times.white, times.black, increments.white, increments.black
+                );
+                (go, Some(readings[mover].time))
+            }
+        }
+    }
+
+    fn play_move(&mut self, player: &Player) -> Result<(), Fault> {
+        let mover = self.game().position().turn();
+        let (go, allowed) = self.go(mover);
+        let (commands, asked) = (format!("{}\n{go}", self.position), Instant::now());
+        self.arbiter.start_clock(asked - self.began);
+        let deadline = asked + allowed.map_or(self.conditions.timeout, |allowed| allowed + self.conditions.margin);
+        let reply = match player.think(&commands, deadline) {
+            Err(Fault::Hangs(_)) if allowed.is_some() => player.think("stop", Instant::now() + STOP_GRACE),
+            reply => reply,
+        }?;
+        let now = reply.at - self.began;
+        if allowed.is_some() && reply.at > deadline {
+            self.arbiter.declare_flag_fall(now);
+            return Ok(());
+        }
+
+        let mv = self.game().parse_move(&reply.mv).map_err(|_| self.illegal(&reply.mv))?;
+        self.position +=
+            &format!("{} {}", if self.game().plies() == 0 { " moves" } else { "" }, self.game().write_move(mv));
+        self.arbiter.play(mv, now).map_err(|_| self.illegal(&reply.mv))?;
+        // The runner's own work between moves is charged to nobody.
+        self.arbiter.pause_clock(now);
+        self.annotate(mover, &reply, reply.at.saturating_duration_since(asked));
+        Ok(())
+    }
+
+    fn illegal(&self, text: &str) -> Fault {
+        Fault::IllegalMove(match parse_san(self.game().position(), text) {
+            Err(SanError::Illegal(why)) => format!("{text:.20} ({why})"),
+            _ => format!("{text:.20}"),
+        })
+    }
+
+    fn annotate(&mut self, mover: Color, reply: &Reply, used: Duration) {
+        let sign = mover.fold_wb(1, -1);
+        let (text, score) = reply
+            .score
+            .map(|score| match score {
+                Evaluation::Centipawns(centipawns) => {
+                    (format!("{:.2}", f64::from(sign * centipawns) / 100.0), sign * centipawns)
+                }
+                Evaluation::Mate(moves) => {
+                    (format!("#{}", sign * moves), sign * if moves > 0 { MATE_CENTIPAWNS } else { -MATE_CENTIPAWNS })
+                }
+            })
+            .unzip();
+        self.scores.push(score);
+        let depth = reply.depth.map_or(String::new(), |depth| format!(",{depth}"));
+        let eval = text.map_or(String::new(), |score| format!("[%eval {score}{depth}] "));
+        let clock = self
+            .arbiter
+            .clock()
+            .map_or(String::new(), |clock| format!("[%clk {}] ", clock_text(clock.remaining(mover, Duration::ZERO))));
+        self.comments.push(format!("{eval}{clock}[%emt {}]", clock_text(used)));
+    }
+}
+
+fn clock_text(time: Duration) -> String {
+    let seconds = time.as_secs();
+    format!("{}:{:02}:{:02}.{:03}", seconds / 3600, seconds / 60 % 60, seconds % 60, time.subsec_millis())
+}

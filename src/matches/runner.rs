@@ -1,0 +1,197 @@
+//! Plays a match's games side by side, and keeps the standings.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use crossbeam_channel::{Receiver, Sender, unbounded};
+use shakmaty::{ByColor, Color};
+
+use super::game::Table;
+use super::journal::{Journal, Outcome, Played};
+use super::player::{Fault, Player};
+use super::statistics::Pentanomial;
+use super::{Conditions, Finished, Hypothesis, MatchError, Sprt};
+
+/// The score so far, for the first engine.
+#[derive(Clone, Debug, Default)]
+pub struct Standings {
+    /// Half-points in each finished game, by its number.
+    games: BTreeMap<usize, usize>,
+    /// Losses, draws and wins.
+    pub results: [u32; 3],
+    pub pairs: Pentanomial,
+    /// Games in which each engine misbehaved or lost on time.
+    pub faults: [u32; 2],
+    /// The test's first verdict. Games that were still running then do not change it.
+    pub verdict: Option<Hypothesis>,
+}
+
+/// Which engine has `color` in game `number`.
+fn seat(number: usize, color: Color) -> usize {
+    (number + usize::from(color.is_black())) % 2
+}
+
+impl Standings {
+    pub fn games(&self) -> usize {
+        self.games.len()
+    }
+
+    fn add(&mut self, Outcome { number, winner, at_fault }: Outcome, sprt: Option<Sprt>) {
+        if self.games.contains_key(&number) {
+            return;
+        }
+        let half_points = winner.map_or(1, |winner| 2 - 2 * seat(number, winner));
+        self.games.insert(number, half_points);
+        self.results[half_points] += 1;
+        if let Some(color) = at_fault {
+            self.faults[seat(number, color)] += 1;
+        }
+        if let Some(other) = self.games.get(&(number ^ 1)) {
+            self.pairs.0[half_points + other] += 1;
+            self.verdict = self.verdict.or_else(|| sprt?.verdict(&self.pairs));
+        }
+    }
+}
+
+pub struct Runner<'a> {
+    conditions: &'a Conditions,
+    sprt: Option<Sprt>,
+    /// Closes when the match is interrupted.
+    interrupt: Receiver<()>,
+    journal: Option<(&'a Path, Journal)>,
+    pub names: [String; 2],
+    pub standings: Standings,
+}
+
+fn journal_error(path: &Path, error: &std::io::Error) -> MatchError {
+    MatchError::Journal { path: path.display().to_string(), cause: error.to_string() }
+}
+
+impl<'a> Runner<'a> {
+    /// Checks that both engines start and take their options, and counts the games that `pgn` already holds.
+    pub fn new(
+        conditions: &'a Conditions,
+        sprt: Option<Sprt>,
+        pgn: Option<&'a Path>,
+        interrupt: Receiver<()>,
+    ) -> Result<Self, MatchError> {
+        let mut names = [String::new(), String::new()];
+        for (name, entrant) in names.iter_mut().zip(&conditions.entrants) {
+            let player = Player::start(entrant, conditions.timeout, &interrupt);
+            let player = player
+                .map_err(|fault| MatchError::Engine { command: entrant.command.clone(), cause: fault.to_string() })?;
+            *name = player.name.replace(char::is_control, " ");
+            player.quit();
+        }
+        if names[0] == names[1] {
+            names = [1, 2].map(|seat| format!("{} ({seat})", names[0]));
+        }
+        let mut runner = Self { conditions, sprt, interrupt, journal: None, names, standings: Standings::default() };
+        if let Some(path) = pgn {
+            let (journal, outcomes) = Journal::open(path, conditions).map_err(|error| journal_error(path, &error))?;
+            outcomes.into_iter().for_each(|outcome| runner.standings.add(outcome, sprt));
+            runner.journal = Some((path, journal));
+        }
+        Ok(runner)
+    }
+
+    /// Plays those of the first `games` games that are missing, until the test decides or the match is interrupted.
+    /// `report` hears of each game, by its number and its players, once it is safely on disk.
+    pub fn run(
+        &mut self,
+        games: usize,
+        concurrency: usize,
+        mut report: impl FnMut(usize, &ByColor<String>, &Finished, &Standings),
+    ) -> Result<(), MatchError> {
+        let schedule = Schedule {
+            conditions: self.conditions,
+            interrupt: self.interrupt.clone(),
+            names: self.names.clone(),
+            numbers: (0..games).filter(|number| !self.standings.games.contains_key(number)).collect(),
+            next: AtomicUsize::new(0),
+            closed: AtomicBool::new(self.standings.verdict.is_some()),
+        };
+        std::thread::scope(|scope| {
+            let (sender, played) = unbounded();
+            for sender in std::iter::repeat_n(sender, concurrency.min(schedule.numbers.len())) {
+                let schedule = &schedule;
+                scope.spawn(move || schedule.serve(&sender));
+            }
+            let result = played.into_iter().try_for_each(|played: Played| {
+                if let Some((path, journal)) = &mut self.journal {
+                    journal.append(self.conditions, &played).map_err(|error| journal_error(path, &error))?;
+                }
+                let Played { number, finished, .. } = &played;
+                self.standings
+                    .add(Outcome { number: *number, winner: finished.winner, at_fault: finished.at_fault }, self.sprt);
+                schedule.closed.fetch_or(self.standings.verdict.is_some(), Relaxed);
+                report(*number, &played.names, finished, &self.standings);
+                Ok(())
+            });
+            schedule.closed.store(true, Relaxed);
+            result
+        })
+    }
+}
+
+/// The games still to play, as the playing threads share them.
+struct Schedule<'a> {
+    conditions: &'a Conditions,
+    interrupt: Receiver<()>,
+    names: [String; 2],
+    numbers: Vec<usize>,
+    next: AtomicUsize,
+    closed: AtomicBool,
+}
+
+impl Schedule<'_> {
+    /// Plays one game after another with the same two processes.
+    fn serve(&self, results: &Sender<Played>) {
+        let mut players = [None, None];
+        while !self.closed.load(Relaxed)
+            && let Some(&number) = self.numbers.get(self.next.fetch_add(1, Relaxed))
+        {
+            let Some(played) = self.play(number, &mut players) else { return };
+            // An engine that misbehaved cannot be trusted with another game, so it is started afresh.
+            if let Some(color) = played.finished.at_fault {
+                players[seat(number, color)] = None;
+            }
+            if results.send(played).is_err() {
+                break;
+            }
+        }
+        players.into_iter().flatten().for_each(Player::quit);
+    }
+
+    fn prepare(&self, seat: usize, player: &mut Option<Player>) -> Result<(), Fault> {
+        let ready = player.take().map_or_else(
+            || Player::start(&self.conditions.entrants[seat], self.conditions.timeout, &self.interrupt),
+            Ok,
+        )?;
+        player.insert(ready).new_game()
+    }
+
+    /// `None` if the match was interrupted.
+    fn play(&self, number: usize, players: &mut [Option<Player>; 2]) -> Option<Played> {
+        let openings = &self.conditions.openings;
+        let mut table = Table::new(self.conditions, &openings[number / 2 % openings.len()]);
+        let seats = ByColor::new_with(|color| seat(number, color));
+        let unready = Color::ALL
+            .into_iter()
+            .find_map(|color| Some((color, self.prepare(seats[color], &mut players[seats[color]]).err()?)));
+        let finished = match unready {
+            Some((color, fault)) => Finished::forfeit(color, &fault),
+            None => {
+                table.play(ByColor { white: players[seats.white].as_ref()?, black: players[seats.black].as_ref()? })
+            }
+        }?;
+        Some(Played {
+            number,
+            names: seats.map(|seat| self.names[seat].clone()),
+            game: table.game().clone(),
+            comments: table.comments,
+            finished,
+        })
+    }
+}
