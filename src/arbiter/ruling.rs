@@ -6,7 +6,7 @@ use shakmaty::Color;
 
 use crate::rules::{Claim, Ending};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     Checkmate,
     Stalemate,

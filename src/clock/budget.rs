@@ -12,7 +12,7 @@ const SHARE_WITH_INCREMENT: f64 = 1.0 / 24.0;
 const SHARE_IN_SUDDEN_DEATH: f64 = 1.0 / 32.0;
 const INCREMENT_SHARE: f64 = 0.7;
 /// When lag eats the clock, thinking is cut back as the clock nears this many moves' worth of it.
-const LAG_RESERVE_MOVES: f64 = 200.0;
+const LAG_RESERVE_MOVES: f64 = 250.0;
 /// Moves further from the control than this are planned as if it were this near.
 const MAX_PLANNED_MOVES: f64 = 36.0;
 /// Every move of a period is sure of this part of an even share.

@@ -21,6 +21,8 @@ pub const DEFAULT_HASH_MEGABYTES: usize = 16;
 pub const MAX_HASH_MEGABYTES: usize = 1 << 25;
 pub const MAX_THREADS: usize = 1024;
 pub const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(10);
+/// A search for a mate gives up this many plies beyond it. Reductions can hide one at its own depth.
+const MATE_SEARCH_SLACK: u32 = 22;
 /// Histories, accumulators and the stack in use, with room to spare.
 const MEGABYTES_PER_THREAD: usize = 8;
 
@@ -202,15 +204,18 @@ impl Core {
 
     fn search_limits(&mut self, limits: &Limits) -> SearchLimits {
         let by_clock = limits.clock.map(|reading| self.clock.budget(reading, self.overhead));
-        if let Some((budget, class)) = by_clock.zip(self.clock.class()).filter(|_| self.debug) {
+        let fixed = limits.move_time.map(|time| Budget::fixed(time, self.overhead));
+        let budget = by_clock.into_iter().chain(fixed).reduce(Budget::and);
+        if let Some(budget) = budget.filter(|_| self.debug) {
+            let class = by_clock.and(self.clock.class()).map_or("fixed".into(), |class| class.to_string());
             self.notice(format!("time control {class}; {budget}"));
         }
-        let fixed = limits.move_time.map(|time| Budget::fixed(time, self.overhead));
+        let depth = limits.depth.or(limits.mate.map(|moves| moves.saturating_mul(2).saturating_add(MATE_SEARCH_SLACK)));
         SearchLimits {
-            depth: limits.depth.map_or(MAX_DEPTH, |depth| depth.min(MAX_DEPTH as u32) as Depth),
+            depth: depth.map_or(MAX_DEPTH, |depth| depth.min(MAX_DEPTH as u32) as Depth),
             nodes: limits.nodes.unwrap_or(u64::MAX),
             mate: limits.mate.map(|moves| moves as usize),
-            budget: by_clock.into_iter().chain(fixed).reduce(Budget::and),
+            budget,
             ..SearchLimits::default()
         }
     }

@@ -159,7 +159,7 @@ mod tests {
             ("4k3/8/8/8/1b6/8/8/4K2R w K -", "O-O", "cannot castle while in check from the bishop on b4"),
             ("4k3/8/8/8/8/8/8/RN2K3 w Q -", "O-O-O", "the knight on b1 stands in the way"),
             ("4k3/8/8/8/8/8/8/R3K2R w Q -", "O-O", "white has lost the right to castle kingside"),
-            ("4k3/8/8/8/8/8/8/rR2K3 w B -", "O-O-O", "land on c1, which the rook on a1 attacks"),
+            ("4k3/8/8/8/8/8/8/rR2K3 w B -", "O-O-O", "cross d1, which the rook on a1 attacks"),
             ("4k3/8/8/3pP3/8/8/8/4K3 w - -", "exd6", "en passant had to be played on the move straight after"),
             ("8/8/8/8/k2Pp2Q/8/8/3K4 b - d3", "exd3", "it would expose the king to the queen on h4"),
             ("4k3/8/8/4P3/8/8/8/4K3 w - -", "exd6", "nothing on d6 for the pawn on e5 to capture"),

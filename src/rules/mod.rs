@@ -15,6 +15,8 @@ mod position;
 mod setup;
 #[cfg(test)]
 pub mod testing;
+#[cfg(test)]
+mod tests;
 mod threats;
 
 pub use exchange::piece_value;

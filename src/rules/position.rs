@@ -255,7 +255,7 @@ impl Position {
     #[inline(always)]
     pub fn pass(&mut self) {
         debug_assert!(!self.in_check());
-        self.reversible = 0;
+        (self.halfmoves, self.reversible) = (self.halfmoves.saturating_add(1), 0);
         self.end_turn();
     }
 

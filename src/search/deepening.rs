@@ -102,7 +102,7 @@ impl<S: Simd> Searcher<'_, S> {
     fn has_thought_enough(&mut self, score: Score, outlook: &Outlook) -> bool {
         let (limits, mate) = (self.task.limits, score.plies_to_mate());
         let mate_found = score.is_win() && mate.zip(limits.mate).is_some_and(|(plies, moves)| plies < 2 * moves);
-        if mate_found || self.nodes >= limits.soft_nodes {
+        if mate_found || self.nodes >= limits.soft_nodes || self.task.is_out_of_time() {
             return true;
         }
         let Some(soft) = limits.budget.and_then(|budget| budget.soft_limit(outlook)) else { return false };

@@ -138,3 +138,36 @@ pub fn run(args: &Args) -> Result<()> {
         Ok(())
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs PASSANT_TEACHER"]
+    fn a_lost_shard_is_made_again_the_same_and_the_others_are_left_alone() {
+        for source in [Source::Noisy, Source::Trees] {
+            let (folder, teacher) = (tempfile::tempdir().unwrap(), std::env::var("PASSANT_TEACHER").unwrap().into());
+            let args = Args {
+                teacher,
+                out: folder.path().into(),
+                source,
+                network: None,
+                shards: 2,
+                first_seed: 7,
+                shard_size: 3000,
+                book: Vec::new(),
+            };
+            run(&args).unwrap();
+            let paths: Vec<PathBuf> =
+                std::fs::read_dir(&args.out).unwrap().map(|entry| entry.unwrap().path()).collect();
+            let read = |index: usize| std::fs::read(&paths[index]).unwrap();
+            let lost = read(0);
+            assert!(shard::Shard::open(&paths[0]).unwrap().len == 3000 && lost != read(1));
+            std::fs::remove_file(&paths[0]).unwrap();
+            std::fs::write(&paths[1], "kept").unwrap();
+            run(&args).unwrap();
+            assert!(read(0) == lost && read(1) == b"kept");
+        }
+    }
+}

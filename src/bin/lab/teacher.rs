@@ -201,3 +201,33 @@ impl Stack {
         output + (i64::from(first[15]) * 9600 / 8128) as i32
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+    use passant::lab::notation::parse_fen;
+
+    use super::*;
+
+    #[test]
+    fn a_foreign_or_cut_file_is_refused() {
+        let header = [VERSION, ARCHITECTURE, 0].map(u32::to_le_bytes).concat();
+        assert!(
+            Teacher::parse(&[0; 64]).is_err_and(|error| error.to_string().contains("not a Stockfish 15.1 network"))
+        );
+        assert!(Teacher::parse(&header).is_err_and(|error| error.to_string().contains("cut short")));
+    }
+
+    #[test]
+    #[ignore = "needs PASSANT_SUITES and PASSANT_TEACHER"]
+    fn the_teacher_gives_the_published_values() {
+        let teacher = Teacher::open(std::env::var("PASSANT_TEACHER").unwrap().as_ref()).unwrap();
+        let table = std::fs::read_to_string(std::env::var("PASSANT_SUITES").unwrap() + "/teacher_values.tsv").unwrap();
+        let mut labeller = Labeller::new(&teacher);
+        assert!(table.lines().count() > 100);
+        for (fen, value) in table.lines().skip(1).map(|line| line.split_once('\t').unwrap()) {
+            let position = parse_fen(fen).unwrap().0;
+            assert_eq!(dispatch!(Level::new(), simd => labeller.value(simd, &position)).to_string(), value, "{fen}");
+        }
+    }
+}

@@ -1,1 +1,79 @@
+use super::*;
+use crate::notation::{read_games, read_text};
 
+/// Each game's length in plies, or its error.
+fn outline(text: &str) -> Vec<String> {
+    read_games(text)
+        .map(|game| game.map_or_else(|error| error.to_string(), |record| record.game.plies().to_string()))
+        .collect()
+}
+
+#[test]
+fn appendix_cs_sample_game_is_read() {
+    let text = "1. e4 e5 2. Nf3 Nf6 3. d4 ed4 4. e5 Ne4 5. Qd4 d5 6. ed6 e.p. Nd6 7. Bg5 Nc6 8. Qe3 Be7 9 Nbd2 0-0 10. 0-0-0 Re8 11. Kb1 (=)";
+    assert_eq!(
+        read_pgn(text).next().unwrap().unwrap().game.fen(),
+        "r1bqr1k1/ppp1bppp/2nn4/6B1/8/4QN2/PPPN1PPP/1K1R1B1R b - - 9 11"
+    );
+}
+
+#[test]
+fn games_are_told_apart_however_they_are_laid_out() {
+    for (text, plies) in [
+        ("1.e4 e5 1-0 1.d4 \u{bd}-\u{bd}\n1. c4 *", &["2", "1", "1"][..]),
+        (
+            "[Event \"a\"]\n\n[White \"b\"]\n{ note }\n\n1. e4\n\ne5\n[Event \"b\"]\n[Event \"c\"] 1. d4",
+            &["2", "0", "1"],
+        ),
+        ("%escape\n1. e4! $1 {a (b} (1. d4 (1. Sf3) 1-0) 1... e5 ; Nf3\n2. Z0 Nc6 +- * {after}", &["4"]),
+    ] {
+        assert_eq!(outline(text), plies);
+    }
+}
+
+#[test]
+fn a_fault_names_its_line_and_spoils_only_its_own_game() {
+    for (faulty, message) in [
+        ("1. e4 e5\n2. Sf3 Nc6 1-0", "line 3: 2. Sf3 cannot be read"),
+        ("1. e4 e4 *", "line 2: 1... e4 is illegal: the pawn on e7 cannot move to e4"),
+        ("1. e4 {open\n1-0", "line 2: a comment has no closing brace"),
+        ("1. e4 (1. d4 1-0", "line 2: a variation has no closing bracket"),
+        ("1. e4 ) *", "line 2: a closing bracket"),
+        ("[White no quotes]\n1. e4 *", "line 2: a tag must"),
+        ("[FEN \"8/8/8/8/8/8/8/8 w - -\"]\n*", "line 2: the FEN tag: impossible position"),
+        ("[Variant \"Atomic\"]\n1. e4 *", "line 2: the variant"),
+    ] {
+        let games = outline(&format!("[Event \"1\"]\n{faulty}\n[Event \"2\"]\n1. d4 {{fine}} *"));
+        assert!(games.len() == 2 && games[0].starts_with(message) && games[1] == "1", "{games:?}");
+    }
+}
+
+#[test]
+fn what_is_written_reads_back_and_hostile_text_stays_text() {
+    let mut record =
+        read_pgn("[FEN \"4k3/8/8/8/8/8/4P3/4K3 b - - 0 9\"] Kd7 {one} e4 Kc6 e5 1/2-1/2").next().unwrap().unwrap();
+    record.tags.push(("White".into(), "a \"] [b\\\n".into()));
+    record.comments[1] = "} 1-0\n[Event".into();
+    let text = write_pgn(&record);
+    assert!(text.contains("9... Kd7 {one} 10. e4 {) 1-0 [Event} 10... Kc6 11. e5 1/2-1/2\n\n"), "{text}");
+    let back = read_pgn(&text).next().unwrap().unwrap();
+    assert_eq!((back.tag("White"), &back.game, back.result), (Some("a \"] [b\\ "), &record.game, record.result));
+}
+
+#[test]
+fn a_file_of_positions_may_have_comments_and_any_line_ending() {
+    let text = read_text(&b"\xef\xbb\xbf# mine\r\n4k3/8/8/8/8/8/8/R3K3 w - - bm Ra8;\r\r4k3/8/8/8/8/8/8/R3K3 w - - 0 1 moves a1a2\n4k3/8 w - -"[..]).unwrap();
+    assert_eq!(outline(&text), ["0", "1", "line 5: invalid board part in fen"]);
+}
+
+#[test]
+fn no_damage_to_a_game_makes_the_reader_panic() {
+    let game: Vec<char> = "[Event \"\u{e9}\\\"\"]\n[FEN \"r3k3/1P6/8/3pP3/8/8/8/R3K1NR w Q d6\"]\n1. exd6 {c} (1. b8(Q)) Kd7 $2 2. 0-0-0 ; x\n\u{bd}-\u{bd}".chars().collect();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let damaged = (0..20_000).map(|_| {
+        let mut text = game.clone();
+        (0..rng.u8(1..5)).for_each(|_| text[rng.usize(..game.len())] = game[rng.usize(..game.len())]);
+        text[..rng.usize(1..=game.len())].iter().collect::<String>()
+    });
+    assert!(damaged.flat_map(|text| outline(&text)).filter(|game| game.starts_with("line")).count() > 10_000);
+}

@@ -103,10 +103,6 @@ impl Mobility {
         mobility
     }
 
-    pub fn side(&self, color: Color) -> impl Iterator<Item = &Man> {
-        self.men.iter().filter(move |man| man.piece.color == color)
-    }
-
     /// Lets every man go as far as the walls allow. Returns whether anything changed.
     fn grow(&mut self, position: &Position) -> bool {
         let mut prey = ByColor::<Bitboard>::default();

@@ -130,9 +130,14 @@ impl Model {
             let value = |bucket: usize, neuron: usize| {
                 f32::from(inputs[(bucket * FEATURES + feature) * width + neuron]) / f32::from(ACTIVATION_ONE)
             };
-            // The shared row takes the mean over buckets, and each bucket keeps the rest.
-            let mean: Vec<f32> =
-                (0..width).map(|i| (0..buckets).map(|b| value(b, i)).sum::<f32>() / buckets as f32).collect();
+            // The shared row takes the mean over buckets, as far as the limit allows, and each bucket keeps the rest.
+            let shared = |neuron: usize| {
+                let values = (0..buckets).map(|bucket| value(bucket, neuron));
+                let mean = values.clone().sum::<f32>() / buckets as f32;
+                let near_all = values.fold(mean, |shared, value| shared.clamp(value - WEIGHT_LIMIT, value + WEIGHT_LIMIT));
+                near_all.clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT)
+            };
+            let mean: Vec<f32> = (0..width).map(shared).collect();
             for (index, weight) in weights_of(rows).enumerate() {
                 let (bucket, neuron) = (index / width, index % width);
                 *weight = if bucket == buckets { mean[neuron] } else { value(bucket, neuron) - mean[neuron] };

@@ -1,0 +1,10 @@
+//! Tests of the real `passant` binary. None depends on how fast the machine is.
+
+mod commands;
+mod harness;
+mod judge;
+#[cfg(unix)]
+mod matches;
+mod suites;
+mod uci_input;
+mod uci_search;
