@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use shakmaty::{Bitboard, Color};
 
 use super::params;
+use crate::memory::prefetch;
 use crate::rules::{Move, Position};
 
 const MEN_ON_SQUARES: usize = 12 * 64;
@@ -135,6 +136,15 @@ impl Histories {
             + params::correction_non_pawn() * pieces
             + params::correction_moves() * self.move_corrections[last_moves[1].index()][last_moves[0].index()].get())
             / 768
+    }
+
+    #[inline(always)]
+    pub fn prefetch_correction(&self, position: &Position, last_moves: [Arrival; 2]) {
+        let [pawns, black, white] = correction_keys(position);
+        prefetch(&self.corrections[0][pawns]);
+        prefetch(&self.corrections[1][black]);
+        prefetch(&self.corrections[2][white]);
+        prefetch(&self.move_corrections[last_moves[1].index()][last_moves[0].index()]);
     }
 
     #[inline(always)]

@@ -111,7 +111,7 @@ impl<S: Simd> Searcher<'_, S> {
         let tactical = node.position.in_check() || node.best_move.is_some_and(Move::is_noisy);
         if !tactical && node.bound().settles(node.best_score, node.eval) {
             let error = (node.best_score - node.eval).clamp(-2000, 2000);
-            let last_moves = [self.frame(-1).arrival, self.frame(-2).arrival];
+            let last_moves = self.last_moves();
             self.histories.correct(node.position, last_moves, error * node.depth * params::correction_rate() / 1024);
         }
     }

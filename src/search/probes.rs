@@ -28,6 +28,9 @@ impl<S: Simd> Searcher<'_, S> {
         {
             entry = Entry::MISSING;
         }
+        if let Some(mv) = entry.best_move {
+            self.table.prefetch(position.likely_key_after(mv));
+        }
         node.entry = entry;
         node.was_pv |= entry.was_pv;
 

@@ -45,6 +45,7 @@ impl<S: Simd> Searcher<'_, S> {
             picker.only_noisy(position, -params::quiescence_see());
         }
         while let Some(mv) = picker.next(position, &threats, &context, self.histories) {
+            self.table.prefetch(position.likely_key_after(mv));
             node.tried += 1;
             if !node.best_score.is_loss() && self.is_futile_capture(node, mv) {
                 continue;

@@ -42,7 +42,7 @@ impl<S: Simd> Searcher<'_, S> {
             Some(raw) => raw,
             None => self.consult_network(node),
         };
-        let last_moves = [self.frame(-1).arrival, self.frame(-2).arrival];
+        let last_moves = self.last_moves();
         let correction = self.histories.correction(position, last_moves);
         let faded = raw.0 * (FADE_PLIES - i32::from(position.halfmoves()).min(FADE_PLIES / 2)) / FADE_PLIES;
         node.eval = Score::estimate(faded + correction);

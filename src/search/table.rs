@@ -17,7 +17,8 @@ const WAYS: usize = 3;
 const GENERATIONS: u8 = 32;
 /// Depths are stored from this one up, and zero marks an empty slot.
 const DEPTH_OFFSET: Depth = -2;
-const NO_EVAL: i16 = i16::MIN;
+/// Evaluations are stored with this bit flipped, so that zero means none. An empty slot matches a key that ends in zeros.
+const EVAL_FLIP: u16 = 1 << 15;
 
 #[derive(Zeroable)]
 #[repr(C, align(32))]
@@ -62,20 +63,20 @@ impl Entry {
         let flags = self.bound.map_or(0, |bound| bound as u8) | u8::from(self.was_pv) << 2 | generation << 3;
         u64::from(self.best_move.map_or(0, Move::bits))
             | u64::from(self.score.0 as u16) << 16
-            | u64::from(self.raw_eval.map_or(NO_EVAL, |eval| eval.0 as i16) as u16) << 32
+            | u64::from(self.raw_eval.map_or(0, |eval| eval.0 as u16 ^ EVAL_FLIP)) << 32
             | ((self.depth - DEPTH_OFFSET).clamp(1, 255) as u64) << 48
             | u64::from(flags) << 56
     }
 
     #[inline(always)]
     fn unpack(data: u64) -> Self {
-        let eval = (data >> 32) as i16;
+        let eval = (data >> 32) as u16;
         Self {
             best_move: Move::from_bits(data as u16),
             score: Score(((data >> 16) as i16).into()),
             bound: [None, Some(Bound::Upper), Some(Bound::Lower), Some(Bound::Exact)][(data >> 56) as usize & 3],
             depth: Depth::from((data >> 48) as u8) + DEPTH_OFFSET,
-            raw_eval: (eval != NO_EVAL).then_some(Score(eval.into())),
+            raw_eval: (eval != 0).then_some(Score(((eval ^ EVAL_FLIP) as i16).into())),
             was_pv: data >> 58 & 1 != 0,
         }
     }
@@ -127,12 +128,13 @@ impl Table {
     #[inline(always)]
     pub fn probe(&self, key: Key) -> Entry {
         let cluster = self.cluster(key);
-        for way in 0..WAYS {
-            if cluster.keys[way].load(Relaxed) == key as u16 {
-                return Entry::unpack(cluster.data[way].load(Relaxed));
-            }
+        let mut data = Entry::MISSING.pack(0);
+        // Which way matches cannot be predicted, so none is branched on. The first wins, as in `store`.
+        for way in (0..WAYS).rev() {
+            let matches = cluster.keys[way].load(Relaxed) == key as u16;
+            data = std::hint::select_unpredictable(matches, cluster.data[way].load(Relaxed), data);
         }
-        Entry::MISSING
+        Entry::unpack(data)
     }
 
     #[inline(always)]
@@ -184,6 +186,14 @@ mod tests {
         assert_eq!((table.probe(u64::MAX), table.probe(u64::MAX - 1)), (stored, Entry::MISSING));
         table.clear();
         assert_eq!(table.probe(u64::MAX), Entry::MISSING);
+    }
+
+    #[test]
+    fn an_empty_slot_tells_nothing_even_to_a_key_that_matches_it() {
+        let table = Table::new(1).unwrap();
+        assert!(matches!(table.probe(0), Entry { best_move: None, bound: None, raw_eval: None, .. }));
+        table.store(0, entry(5, 1));
+        assert_eq!(table.probe(0), entry(5, 1));
     }
 
     #[test]

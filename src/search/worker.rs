@@ -175,12 +175,20 @@ impl<'a, S: Simd> Searcher<'a, S> {
         Context { attacked: self.frame(offset).attacked, earlier }
     }
 
+    /// The last move, and the one before it.
+    #[inline(always)]
+    pub fn last_moves(&mut self) -> [Arrival; 2] {
+        [self.frame(-1).arrival, self.frame(-2).arrival]
+    }
+
     /// Steps down the tree, turning `position` into the child.
     #[inline(always)]
     pub fn make(&mut self, position: &mut Position, mv: Move) {
         self.note_move(Some(mv), Arrival::of(position, mv));
         self.evaluator.push(&position.play(mv));
         self.table.prefetch(position.key());
+        let last_moves = self.last_moves();
+        self.histories.prefetch_correction(position, last_moves);
         self.repetitions.enter(self.ply, position.key());
     }
 

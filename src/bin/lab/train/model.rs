@@ -134,7 +134,8 @@ impl Model {
             let shared = |neuron: usize| {
                 let values = (0..buckets).map(|bucket| value(bucket, neuron));
                 let mean = values.clone().sum::<f32>() / buckets as f32;
-                let near_all = values.fold(mean, |shared, value| shared.clamp(value - WEIGHT_LIMIT, value + WEIGHT_LIMIT));
+                let near_all =
+                    values.fold(mean, |shared, value| shared.clamp(value - WEIGHT_LIMIT, value + WEIGHT_LIMIT));
                 near_all.clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT)
             };
             let mean: Vec<f32> = (0..width).map(shared).collect();
