@@ -1,11 +1,14 @@
 //! Opening files without stalling, and writing them so that a crash or a full disk leaves the old one whole.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 /// Replaces the file at `path` with `bytes`, all at once or not at all.
+#[cfg(feature = "lab")]
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    use std::io::Write;
+
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Creating the file ourselves gives it the usual permissions, not those of a secret.
     let create = |path: &Path| File::create_new(path);

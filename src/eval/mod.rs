@@ -9,4 +9,6 @@ mod tests;
 
 pub use accumulator::Evaluator;
 pub use file::NetworkError;
-pub use network::{ACTIVATION_ONE, FEATURES, Network, OUTPUT_ONE, OUTPUT_SCALE, Shape, View, feature};
+#[cfg(feature = "lab")]
+pub use network::FEATURES;
+pub use network::{ACTIVATION_ONE, Network, OUTPUT_ONE, OUTPUT_SCALE, Shape, View, feature};

@@ -125,6 +125,7 @@ impl Network {
         Ok(Self { shape, inputs: rows, outputs: bytemuck::pod_collect_to_vec(outputs), biases: biases.to_vec() })
     }
 
+    #[cfg(any(test, feature = "lab"))]
     pub fn shape(&self) -> &Shape {
         &self.shape
     }

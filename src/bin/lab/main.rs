@@ -3,6 +3,7 @@
 // Vector loops index on purpose: see `eval::kernels`.
 #![allow(clippy::needless_range_loop)]
 
+mod fit_wdl;
 mod generate;
 mod noisy;
 mod sampling;
@@ -29,6 +30,7 @@ struct Cli {
 enum Command {
     Generate(generate::Args),
     Train(train::Args),
+    FitWdl(fit_wdl::Args),
 }
 
 fn progress_bar(length: u64, unit: &str) -> ProgressBar {
@@ -43,5 +45,6 @@ fn main() -> anyhow::Result<()> {
     pool.install(|| match &cli.command {
         Command::Generate(args) => generate::run(args),
         Command::Train(args) => train::run(args),
+        Command::FitWdl(args) => fit_wdl::run(args),
     })
 }

@@ -34,6 +34,12 @@ impl Record {
         self.tags.iter().find(|(found, _)| found.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }
 
+    /// Each move's comment, with the position that the move was played in.
+    #[cfg(feature = "lab")]
+    pub fn commented_positions(&self) -> impl Iterator<Item = (&crate::rules::Position, &String)> {
+        self.game.positions().iter().zip(&self.comments)
+    }
+
     fn read_tag(&mut self, name: &str, value: String) -> Result<(), String> {
         if name.eq_ignore_ascii_case("FEN") {
             let (start, repairs) = parse_fen(&value).map_err(|error| format!("the FEN tag: {error}"))?;
