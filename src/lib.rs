@@ -34,5 +34,5 @@ pub mod lab {
     macro_rules! expose {
         ($($module:ident),*) => {$(pub mod $module { pub use crate::$module::*; })*};
     }
-    expose!(arbiter, clock, eval, memory, notation, rules, score, search, storage);
+    expose!(arbiter, clock, eval, memory, notation, rules, score, search, storage, tablebase);
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use shakmaty::Chess;
+use shakmaty::{Chess, Color};
 use shakmaty_syzygy::{SyzygyError, Tablebase, Wdl};
 
 use crate::rules::{FIFTY_MOVES, Move, Position};
@@ -121,6 +121,14 @@ impl Tablebases {
             Wdl::Loss => -Score::tablebase_win_in(ply),
             Wdl::CursedWin | Wdl::Draw | Wdl::BlessedLoss => Score::DRAW,
         })
+    }
+
+    /// The winner with best play, or `None` for a draw. The tables allow for the fifty-move rule, and so give an
+    /// answer, only straight after a capture or pawn move.
+    pub fn winner(&self, position: &Position) -> Option<Option<Color>> {
+        let score = (position.halfmoves() == 0 && self.may_cover(position))
+            .then(|| self.score_after_zeroing(position, 0))??;
+        Some((score != Score::DRAW).then(|| if score.is_win() { position.turn() } else { !position.turn() }))
     }
 
     /// Ranks `moves` in the last position of `game`, unless a table is missing or `give_up` says that time is short.

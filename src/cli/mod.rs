@@ -1,11 +1,15 @@
 //! The command line: one file for each command.
 
 mod bench;
+mod genfens;
 mod input;
 mod judge;
 mod matches;
 mod perft;
+#[cfg(feature = "tune")]
+mod spsa;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -25,6 +29,10 @@ enum Command {
     Perft(perft::Args),
     Judge(judge::Args),
     Match(Box<matches::Args>),
+    Genfens(genfens::Args),
+    /// List the search's parameters in OpenBench's SPSA format
+    #[cfg(feature = "tune")]
+    Spsa,
 }
 
 /// Writes to standard error. Unlike `eprintln!`, it does not panic when that is closed.
@@ -32,14 +40,29 @@ fn complain(text: &str) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
+/// OpenBench passes `genfens` and all its words as one argument.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    if let Some(command) =
+        arguments.get(1).and_then(|first| first.to_str()).filter(|first| first.starts_with("genfens "))
+    {
+        let words: Vec<OsString> = command.split_whitespace().map(OsString::from).collect();
+        arguments.splice(1..2, words);
+    }
+    arguments
+}
+
 /// Runs the `passant` program. Exit status: 0, 1 for bad input, 2 for bad usage.
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let result = match Cli::parse_from(arguments()).command {
         None => crate::uci::run().map_err(anyhow::Error::from),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Judge(args)) => judge::run(&args),
         Some(Command::Match(args)) => matches::run(&args),
+        Some(Command::Genfens(args)) => genfens::run(&args),
+        #[cfg(feature = "tune")]
+        Some(Command::Spsa) => spsa::run(),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

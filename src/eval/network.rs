@@ -108,7 +108,8 @@ impl Network {
     /// The network inside the binary.
     pub fn embedded() -> Arc<Self> {
         static EMBEDDED: OnceLock<Arc<Network>> = OnceLock::new();
-        let load = || Self::from_bytes(include_bytes!("default.nnue")).expect("a test loads the embedded network");
+        let load =
+            || Self::from_bytes(include_bytes!(env!("EMBEDDED_NETWORK"))).expect("a test loads the embedded network");
         Arc::clone(EMBEDDED.get_or_init(|| Arc::new(load())))
     }
 

@@ -3,7 +3,6 @@
 use shakmaty::Color;
 
 use crate::rules::Position;
-use crate::score::Score;
 use crate::tablebase::Tablebases;
 
 /// A score that both engines must show for so many moves each, in a row.
@@ -34,11 +33,7 @@ impl Streak {
 impl Adjudication {
     /// The winner, or `None` for a draw, and the grounds. `scores` are White's, one for each move so far.
     pub fn decide(&self, position: &Position, scores: &[Option<i32>]) -> Option<(Option<Color>, &'static str)> {
-        // Straight after a capture or pawn move, the tables' result allows for the fifty-move rule.
-        let tables = self.tablebases.as_ref().filter(|tables| position.halfmoves() == 0 && tables.may_cover(position));
-        if let Some(score) = tables.and_then(|tables| tables.score_after_zeroing(position, 0)) {
-            let winner =
-                (score != Score::DRAW).then(|| if score.is_win() { position.turn() } else { !position.turn() });
+        if let Some(winner) = self.tablebases.as_ref().and_then(|tables| tables.winner(position)) {
             return Some((winner, "tablebase"));
         }
         let leads = |color: &Color| {

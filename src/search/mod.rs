@@ -23,6 +23,8 @@ mod worker;
 pub use limits::{MAX_DEPTH, SearchLimits, Signals};
 pub use pool::Pool;
 pub use static_eval::evaluate;
+#[cfg(feature = "lab")]
+pub use static_eval::network_units;
 pub use table::Table;
 pub use task::{Progress, Task, Totals, Variation};
 pub use worker::Worker;

@@ -17,9 +17,19 @@ const FADE_PLIES: i32 = 200;
 
 /// An advantage counts for more with pieces on the board, which keeps the better side from trading into a draw.
 #[inline(always)]
+fn material_scale(position: &Position) -> i32 {
+    params::eval_scale_base() + params::eval_scale_material() * position.material() as i32 / 10
+}
+
+#[inline(always)]
 fn scale_by_material(value: i32, position: &Position) -> Score {
-    let scale = params::eval_scale_base() + params::eval_scale_material() * position.material() as i32 / 10;
-    Score::estimate(Score::estimate(value).0 * scale / 1024)
+    Score::estimate(Score::estimate(value).0 * material_scale(position) / 1024)
+}
+
+/// The output that the network would have to give for `score`.
+#[cfg(feature = "lab")]
+pub fn network_units(score: Score, position: &Position) -> i32 {
+    score.0 * 1024 / material_scale(position)
 }
 
 /// The evaluation of a position by itself, outside any search.

@@ -50,3 +50,13 @@ fn the_exit_status_tells_bad_input_from_bad_usage() {
         );
     }
 }
+
+#[test]
+fn genfens_gives_playable_openings_that_follow_its_seed() {
+    let [first, again, other] =
+        [1, 1, 2].map(|seed| run(&[&format!("genfens 3 seed {seed} book None"), "quit"], "").stdout);
+    assert!(first == again && first != other && first.lines().count() == 3);
+    for line in first.lines() {
+        assert_eq!(passant::Game::from_fen(line.strip_prefix("info string genfens ").unwrap()).unwrap().ending(), None);
+    }
+}

@@ -10,30 +10,38 @@ use fearless_simd::{Level, dispatch};
 use passant::lab::eval::Network;
 use passant::lab::notation::{decode, parse_fen};
 use passant::lab::rules::Position;
+use passant::lab::tablebase::Tablebases;
 use rayon::prelude::*;
 use shakmaty::{Board, Setup};
 
 use crate::noisy::NoisyPlayer;
 use crate::sampling::Sampler;
+use crate::self_play::{self, Player};
 use crate::shard::{self, Record};
 use crate::teacher::{Labeller, Teacher};
-use crate::trees::TreePlayer;
+use crate::trees;
 
 /// Generate labelled positions. Shards that exist are skipped, so a stopped run resumes
 #[derive(clap::Args)]
 pub struct Args {
-    /// The teacher's network file
+    /// The teacher's network file. Every source but self-play needs it
     #[arg(long)]
-    teacher: PathBuf,
+    teacher: Option<PathBuf>,
     /// The folder for the shards
     #[arg(long)]
     out: PathBuf,
     /// Where the positions come from
-    #[arg(long, value_enum, default_value = "trees")]
+    #[arg(long, value_enum, default_value = "noisy")]
     source: Source,
-    /// The network that plays, for --source trees [default: the embedded one]
+    /// The network that plays, for trees and self-play [default: the embedded one]
     #[arg(long)]
     network: Option<PathBuf>,
+    /// Nodes a move, for self-play
+    #[arg(long, default_value_t = 5000, value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+    nodes: u64,
+    /// Folders of Syzygy tables that decide self-play games
+    #[arg(long)]
+    syzygy: Option<String>,
     /// How many shards to make
     #[arg(long)]
     shards: u32,
@@ -54,6 +62,8 @@ enum Source {
     Noisy,
     /// Passant's own search trees
     Trees,
+    /// Passant's own games, labelled by its search and their results
+    SelfPlay,
 }
 
 fn read_book(path: &Path) -> Result<Vec<Position>> {
@@ -92,47 +102,60 @@ fn start(books: &[Vec<Position>], rng: &mut Rng) -> Position {
 }
 
 struct Generator {
-    teacher: Teacher,
+    teacher: Option<Teacher>,
+    tablebases: Option<Tablebases>,
     network: Arc<Network>,
     books: Vec<Vec<Position>>,
 }
 
 impl Generator {
     /// The same seed always gives the same shard.
-    fn shard(&self, source: Source, seed: u32, size: usize) -> Result<Vec<Record>> {
-        let rng = &mut Rng::with_seed(u64::from(seed) | (source as u64) << 32);
-        let sampler = &mut Sampler { labeller: Labeller::new(&self.teacher), records: Vec::new() };
-        let mut trees = TreePlayer::new(&self.network)?;
-        while sampler.records.len() < size {
-            let start = start(&self.books, rng);
-            match source {
-                Source::Noisy => dispatch!(Level::new(), simd => NoisyPlayer { simd, sampler, rng }.play_game(start)),
-                Source::Trees => trees.play_game(start, sampler, rng),
+    fn shard(&self, args: &Args, seed: u32) -> Result<Vec<Record>> {
+        let (rng, size) = (&mut Rng::with_seed(u64::from(seed) | (args.source as u64) << 32), args.shard_size as usize);
+        let mut records = Vec::new();
+        if let Source::SelfPlay = args.source {
+            let mut player = Player::new(&self.network, args.nodes)?;
+            while records.len() < size {
+                self_play::play_game(&mut player, start(&self.books, rng), self.tablebases.as_ref(), &mut records);
+            }
+        } else {
+            let teacher = self.teacher.as_ref().context("this source needs --teacher")?;
+            let sampler = &mut Sampler { labeller: Labeller::new(teacher), records: &mut records };
+            let mut player = Player::new(&self.network, trees::SOFT_NODES)?;
+            while sampler.records.len() < size {
+                let start = start(&self.books, rng);
+                match args.source {
+                    Source::Trees => trees::play_game(&mut player, start, sampler, rng),
+                    _ => dispatch!(Level::new(), simd => NoisyPlayer { simd, sampler, rng }.play_game(start)),
+                }
             }
         }
-        sampler.records.truncate(size);
-        rng.shuffle(&mut sampler.records);
-        Ok(std::mem::take(&mut sampler.records))
+        records.truncate(size);
+        rng.shuffle(&mut records);
+        Ok(records)
     }
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let open = |path: &Path| Network::open(path).with_context(|| format!("cannot load {}", path.display()));
     let generator = Generator {
-        teacher: Teacher::open(&args.teacher)?,
+        teacher: args.teacher.as_deref().map(Teacher::open).transpose()?,
+        tablebases: args.syzygy.as_deref().map(Tablebases::open),
         network: args.network.as_deref().map(open).transpose()?.map_or_else(Network::embedded, Arc::new),
         books: args.book.iter().map(|path| read_book(path)).collect::<Result<_>>()?,
     };
+    ensure!(generator.tablebases.as_ref().is_none_or(|tables| tables.files() > 0), "--syzygy names no tablebase files");
     std::fs::create_dir_all(&args.out).with_context(|| format!("cannot create {}", args.out.display()))?;
     let name = match args.source {
         Source::Noisy => "noisy",
         Source::Trees => "trees",
+        Source::SelfPlay => "self-play",
     };
     let progress = crate::progress_bar(args.shards.into(), "shards");
     (args.first_seed..args.first_seed.saturating_add(args.shards)).par_bridge().try_for_each(|seed| {
         let path = args.out.join(format!("{name}-{seed:06}.{}", shard::EXTENSION));
         if !path.exists() {
-            shard::write(&path, &generator.shard(args.source, seed, args.shard_size as usize)?)?;
+            shard::write(&path, &generator.shard(args, seed)?)?;
         }
         progress.inc(1);
         Ok(())
@@ -146,13 +169,16 @@ mod tests {
     #[test]
     #[ignore = "needs PASSANT_TEACHER"]
     fn a_lost_shard_is_made_again_the_same_and_the_others_are_left_alone() {
-        for source in [Source::Noisy, Source::Trees] {
-            let (folder, teacher) = (tempfile::tempdir().unwrap(), std::env::var("PASSANT_TEACHER").unwrap().into());
+        for source in [Source::Noisy, Source::Trees, Source::SelfPlay] {
+            let (folder, teacher) =
+                (tempfile::tempdir().unwrap(), Some(std::env::var("PASSANT_TEACHER").unwrap().into()));
             let args = Args {
                 teacher,
                 out: folder.path().into(),
                 source,
                 network: None,
+                nodes: 200,
+                syzygy: None,
                 shards: 2,
                 first_seed: 7,
                 shard_size: 3000,

@@ -7,6 +7,7 @@ mod fit_wdl;
 mod generate;
 mod noisy;
 mod sampling;
+mod self_play;
 mod shard;
 mod teacher;
 mod train;

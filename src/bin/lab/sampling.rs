@@ -9,7 +9,7 @@ use crate::teacher::Labeller;
 /// Collects the samples of one shard.
 pub struct Sampler<'a> {
     pub labeller: Labeller<'a>,
-    pub records: Vec<Record>,
+    pub records: &'a mut Vec<Record>,
 }
 
 impl Sampler<'_> {
