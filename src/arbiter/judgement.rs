@@ -47,12 +47,7 @@ fn open_claims(arbiter: &Arbiter) -> Vec<(Claim, Vec<Move>)> {
 
 /// How the record says that `loser` lost. Sites and programs each have their own words.
 fn recorded_loss(record: &Record, loser: Color) -> Reason {
-    let words = format!(
-        "{} {}",
-        record.tag("Termination").unwrap_or_default(),
-        record.comments.last().map_or("", String::as_str)
-    )
-    .to_lowercase();
+    let words = format!("{} {}", record.tag("Termination").unwrap_or_default(), record.closing).to_lowercase();
     if ["time forfeit", "on time", "timeout", "flag"].iter().any(|phrase| words.contains(phrase)) {
         Reason::FlagFall(loser)
     } else if words.contains("illegal") || words.contains("rules infraction") {
@@ -71,10 +66,19 @@ impl Judgement {
             let dead = can_mate.iter().all(|answer| *answer == CanMate::No).then_some(Reason::DeadPosition);
             let unwinnable =
                 winner.filter(|&winner| can_mate[winner] == CanMate::No).map(|winner| recorded_loss(record, !winner));
-            dead.or(unwinnable).map(|reason| Ruling { winner: None, reason })
+            // Only the mover's clock runs, so a draw on time is the mover's flag.
+            let (flag, waiting) = (Reason::FlagFall(last.turn()), !last.turn());
+            let drawn_on_time = record.result == Some(result_text(None)) && recorded_loss(record, last.turn()) == flag;
+            let won_on_time = drawn_on_time && matches!(can_mate[waiting], CanMate::Yes(_));
+            let drawn = dead.or(unwinnable).map(|reason| Ruling { winner: None, reason });
+            drawn.or(won_on_time.then_some(Ruling { winner: Some(waiting), reason: flag }))
         });
 
         let mut findings = Vec::new();
+        let tagged = record.tag("Result").filter(|tag| ["1-0", "0-1", "1/2-1/2"].contains(tag));
+        if let Some((tagged, recorded)) = tagged.zip(record.result).filter(|(tagged, recorded)| tagged != recorded) {
+            findings.push(format!("the Result tag says {tagged}, but the moves end in {recorded}"));
+        }
         if let Some(ruling) = &ruling {
             let ended = arbiter.game().position();
             if ended != last && arbiter.ruling().is_some() {

@@ -194,7 +194,10 @@ impl Arbiter {
             .permitted_moves()
             .into_iter()
             .find(|mv| (mv.from(), mv.to(), mv.promotion()) == (from, to, Some(Role::Queen)));
-        queening.map_or(Ok(()), |mv| self.play(mv, now))
+        let Some(mv) = queening else { return Ok(()) };
+        self.play(mv, now)?;
+        self.clock.iter_mut().for_each(|clock| clock.take_back_increment(mover));
+        Ok(())
     }
 
     /// The claims that would succeed now, or after the `announced` move.
@@ -248,7 +251,7 @@ impl Arbiter {
         if !self.offers[!player] {
             return Err(Refusal::NoOffer);
         }
-        if self.game.plies() < 2 || self.regulations.agreement_from_move.is_none_or(|first| move_number < first) {
+        if move_number < 2 || self.regulations.agreement_from_move.is_none_or(|first| move_number < first) {
             return Err(Refusal::NoAgreement);
         }
         self.end(None, Reason::Agreement, now);

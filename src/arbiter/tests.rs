@@ -211,7 +211,7 @@ fn an_illegal_move_is_taken_back_earns_no_increment_and_binds_the_piece() {
 fn a_pawn_left_on_the_last_rank_becomes_a_queen_and_is_penalised() {
     let mut arbiter = at("8/P6k/8/8/8/8/8/K7 w - -", "");
     arbiter.try_illegal("a7a8");
-    assert_eq!((arbiter.game().fen().as_str(), arbiter.seconds()[1]), ("Q7/7k/8/8/8/8/8/K7 b - - 0 1", 5520));
+    assert_eq!((arbiter.game().fen().as_str(), arbiter.seconds()), ("Q7/7k/8/8/8/8/8/K7 b - - 0 1", [5400, 5520]));
 }
 
 #[test]
@@ -301,6 +301,9 @@ fn a_record_that_the_laws_contradict_is_a_finding() {
     assert_eq!(judgement.ruling, Some(Ruling { winner: None, reason: Reason::FlagFall(Black) }));
     assert!(judgement.findings[0].contains("the recorded result is 1-0, but the Laws give 1/2-1/2"));
     assert_eq!(judge("f3 e5 g4 Qh4# 1/2-1/2").findings.len(), 1);
+    assert_eq!(judge("[Result \"1-0\"] e4 0-1").findings.len(), 1);
+    let knight_against_pawn = judge("[FEN \"4k3/4p3/8/8/8/8/8/N3K3 b - -\"] 1/2-1/2 {Black forfeits on time}");
+    assert_eq!(knight_against_pawn.ruling, Some(Ruling { winner: Some(White), reason: Reason::FlagFall(Black) }));
     let findings = judge(&format!("{} f3 e5 g4 Qh4# 0-1", SHUFFLE.repeat(4))).findings;
     assert!(findings[0].contains("play went on") && findings[1].contains("fivefold repetition"), "{findings:?}");
 }

@@ -109,7 +109,7 @@ impl ClockManager {
         let (usable, gain) = ((seconds(reading.time) - cost).max(0.0), seconds(reading.increment) - cost);
         let (soft, hard) = match moves_to_go {
             Some(moves) => self.plan_period(usable, gain, moves),
-            None => plan_rest_of_game(usable, gain),
+            None => plan_rest_of_game(usable, gain, cost),
         };
         // The increment comes only after the move, so it is never spent in advance.
         let hard = hard.min(MAX_CLOCK_SHARE * usable);
@@ -130,11 +130,13 @@ impl ClockManager {
     }
 }
 
-fn plan_rest_of_game(usable: f64, gain: f64) -> (f64, f64) {
+fn plan_rest_of_game(usable: f64, gain: f64, cost: f64) -> (f64, f64) {
     let soft = if gain >= 0.0 {
         SHARE_WITH_INCREMENT * usable + INCREMENT_SHARE * gain
     } else {
-        SHARE_IN_SUDDEN_DEATH * usable * (usable / (usable - LAG_RESERVE_MOVES * gain)).powi(2)
+        // The less of a move's cost the increment covers, the nearer this is to sudden death.
+        let share = SHARE_WITH_INCREMENT + (SHARE_WITH_INCREMENT - SHARE_IN_SUDDEN_DEATH) * gain / cost;
+        share * usable * (usable / (usable - LAG_RESERVE_MOVES * gain)).powi(2)
     };
     (soft, HARD_OVER_SOFT * soft)
 }

@@ -100,6 +100,11 @@ impl ChessClock {
         (self.running, self.used, self.started) = (!self.running, Duration::ZERO, Some(now));
     }
 
+    pub fn take_back_increment(&mut self, color: Color) {
+        let dial = &mut self.dials[color];
+        dial.time = dial.time.saturating_sub(self.control.period(dial.period).increment);
+    }
+
     pub fn add_time(&mut self, color: Color, time: Duration) {
         self.dials[color].time += time;
     }

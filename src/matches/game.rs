@@ -86,7 +86,10 @@ impl<'a> Table<'a> {
                 return Some(finished);
             }
             let mover = self.game().position().turn();
-            if let Err(fault) = self.play_move(players[mover]) {
+            if let Err(fault) = players[!mover].check() {
+                return Finished::forfeit(!mover, &fault);
+            }
+            if let Err(fault) = players[mover].check().and_then(|()| self.play_move(players[mover])) {
                 return Finished::forfeit(mover, &fault);
             }
         }

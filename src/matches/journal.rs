@@ -162,7 +162,7 @@ impl Journal {
             *last = format!("{last} {}", finished.reason);
         }
         let tags = tags.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
-        let record = Record { tags, game: game.clone(), comments, result: Some(result), repairs: Vec::new() };
+        let record = Record { tags, game: game.clone(), comments, result: Some(result), ..Record::default() };
         self.file.write_all(write_pgn(&record).as_bytes())?;
         self.file.sync_data()
     }

@@ -60,3 +60,9 @@ pub enum MatchError {
     #[error("cannot use {path}: {cause}")]
     Journal { path: String, cause: String },
 }
+
+impl MatchError {
+    fn engine(entrant: &Entrant, fault: &player::Fault) -> Self {
+        Self::Engine { command: entrant.command.clone(), cause: fault.to_string() }
+    }
+}

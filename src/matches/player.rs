@@ -113,6 +113,17 @@ impl Player {
         })
     }
 
+    /// Looks in on an engine that is waiting for its turn, and drops whatever it has said out of turn.
+    pub fn check(&self) -> Result<(), Fault> {
+        loop {
+            match self.process.output.try_recv() {
+                Ok(Heard::Line { .. }) => {}
+                Ok(Heard::Flood) => return Err(Fault::Floods),
+                Err(error) => return if error.is_empty() { Ok(()) } else { Err(Fault::Crashed) },
+            }
+        }
+    }
+
     pub fn quit(self) {
         self.process.quit();
     }

@@ -79,8 +79,7 @@ impl<'a> Runner<'a> {
         let mut names = [String::new(), String::new()];
         for (name, entrant) in names.iter_mut().zip(&conditions.entrants) {
             let player = Player::start(entrant, conditions.timeout, &interrupt);
-            let player = player
-                .map_err(|fault| MatchError::Engine { command: entrant.command.clone(), cause: fault.to_string() })?;
+            let player = player.map_err(|fault| MatchError::engine(entrant, &fault))?;
             *name = player.name.replace(char::is_control, " ");
             player.quit();
         }
@@ -118,7 +117,8 @@ impl<'a> Runner<'a> {
                 let schedule = &schedule;
                 scope.spawn(move || schedule.serve(&sender));
             }
-            let result = played.into_iter().try_for_each(|played: Played| {
+            let result = played.into_iter().try_for_each(|played: Result<Played, MatchError>| {
+                let played = played?;
                 if let Some((path, journal)) = &mut self.journal {
                     journal.append(self.conditions, &played).map_err(|error| journal_error(path, &error))?;
                 }
@@ -147,14 +147,14 @@ struct Schedule<'a> {
 
 impl Schedule<'_> {
     /// Plays one game after another with the same two processes.
-    fn serve(&self, results: &Sender<Played>) {
+    fn serve(&self, results: &Sender<Result<Played, MatchError>>) {
         let mut players = [None, None];
         while !self.closed.load(Relaxed)
             && let Some(&number) = self.numbers.get(self.next.fetch_add(1, Relaxed))
         {
-            let Some(played) = self.play(number, &mut players) else { return };
+            let Some(played) = self.play(number, &mut players).transpose() else { return };
             // An engine that misbehaved cannot be trusted with another game, so it is started afresh.
-            if let Some(color) = played.finished.at_fault {
+            if let Some(color) = played.as_ref().ok().and_then(|played| played.finished.at_fault) {
                 players[seat(number, color)] = None;
             }
             if results.send(played).is_err() {
@@ -164,34 +164,34 @@ impl Schedule<'_> {
         players.into_iter().flatten().for_each(Player::quit);
     }
 
-    fn prepare(&self, seat: usize, player: &mut Option<Player>) -> Result<(), Fault> {
-        let ready = player.take().map_or_else(
-            || Player::start(&self.conditions.entrants[seat], self.conditions.timeout, &self.interrupt),
-            Ok,
-        )?;
-        player.insert(ready).new_game()
+    /// An engine that died after its last game is started again, since that game is over and this one has not begun.
+    fn prepare(&self, seat: usize, used: Option<Player>) -> Result<Player, Fault> {
+        if let Some(player) = used.filter(|player| player.new_game().is_ok()) {
+            return Ok(player);
+        }
+        let player = Player::start(&self.conditions.entrants[seat], self.conditions.timeout, &self.interrupt)?;
+        player.new_game().map(|()| player)
     }
 
     /// `None` if the match was interrupted.
-    fn play(&self, number: usize, players: &mut [Option<Player>; 2]) -> Option<Played> {
+    fn play(&self, number: usize, players: &mut [Option<Player>; 2]) -> Result<Option<Played>, MatchError> {
         let openings = &self.conditions.openings;
         let mut table = Table::new(self.conditions, &openings[number / 2 % openings.len()]);
         let seats = ByColor::new_with(|color| seat(number, color));
-        let unready = Color::ALL
-            .into_iter()
-            .find_map(|color| Some((color, self.prepare(seats[color], &mut players[seats[color]]).err()?)));
-        let finished = match unready {
-            Some((color, fault)) => Finished::forfeit(color, &fault),
-            None => {
-                table.play(ByColor { white: players[seats.white].as_ref()?, black: players[seats.black].as_ref()? })
+        let ready = seats.map(|seat| self.prepare(seat, players[seat].take()));
+        let finished = match (&ready.white, &ready.black) {
+            (Ok(white), Ok(black)) => table.play(ByColor { white, black }),
+            (Err(fault), _) => Finished::forfeit(Color::White, fault),
+            (_, Err(fault)) => Finished::forfeit(Color::Black, fault),
+        };
+        for (seat, player) in seats.zip(ready) {
+            // A program that is gone would forfeit every game left, and that would say nothing of its play.
+            if let Err(fault @ Fault::Unstartable(_)) = &player {
+                return Err(MatchError::engine(&self.conditions.entrants[seat], fault));
             }
-        }?;
-        Some(Played {
-            number,
-            names: seats.map(|seat| self.names[seat].clone()),
-            game: table.game().clone(),
-            comments: table.comments,
-            finished,
-        })
+            players[seat] = player.ok();
+        }
+        let (names, game) = (seats.map(|seat| self.names[seat].clone()), table.game().clone());
+        Ok(finished.map(|finished| Played { number, names, game, comments: table.comments, finished }))
     }
 }

@@ -9,15 +9,26 @@ use crate::rules::{Game, Position, Repair};
 #[error("{0}")]
 pub struct FenError(String);
 
-/// Reads four to six fields. EPD operations after them are passed over.
+/// Reads four to six fields. Of any EPD operations after them, only the two counters matter here.
 pub fn parse_fen(text: &str) -> Result<(Position, Vec<Repair>), FenError> {
-    let words = text.split(';').next().unwrap_or_default().split_whitespace();
-    let is_field = |&(index, word): &(usize, &str)| index < 4 || !word.starts_with(char::is_alphabetic);
-    let fields: Vec<&str> = words.enumerate().take_while(is_field).map(|(_, word)| word).take(6).collect();
+    let words: Vec<&str> = text.split(';').next().unwrap_or_default().split_whitespace().collect();
+    let is_field = |&(index, word): &(usize, &&str)| index < 4 || !word.starts_with(char::is_alphabetic);
+    let (fields, rest) = words.split_at(words.iter().enumerate().take_while(is_field).take(6).count());
     if fields.len() < 4 {
         return Err(FenError("a FEN needs the board, the side to move, castling rights and en passant square".into()));
     }
-    let setup = fields.join(" ").parse::<Fen>().map_err(|error| FenError(error.to_string()))?.into_setup();
+    // An operation ends in a semicolon, or at least is a plain word. Anything else may be a move that would be lost.
+    if let Some(word) = rest.first().filter(|word| !text.contains(';') && !word.chars().all(|c| c.is_ascii_lowercase()))
+    {
+        return Err(FenError(format!("\"{word:.20}\" follows the FEN; write \"moves\" before any moves")));
+    }
+    let mut setup = fields.join(" ").parse::<Fen>().map_err(|error| FenError(error.to_string()))?.into_setup();
+    let counter = |opcode: &str| {
+        let operations = std::iter::once(rest.join(" ")).chain(text.split(';').skip(1).map(str::to_owned));
+        operations.filter_map(|operation| operation.trim().strip_prefix(opcode)?.trim().parse::<u32>().ok()).next()
+    };
+    setup.halfmoves = counter("hmvc").unwrap_or(setup.halfmoves);
+    setup.fullmoves = counter("fmvn").and_then(std::num::NonZeroU32::new).unwrap_or(setup.fullmoves);
     if setup.pockets.is_some() || setup.remaining_checks.is_some() {
         return Err(FenError("this FEN is for a chess variant".into()));
     }
@@ -48,6 +59,7 @@ mod tests {
     fn short_stale_and_epd_forms_are_read() {
         for (text, fen, repairs) in [
             ("4k3/8/8/8/8/8/8/R3K3\tb  Q -", "4k3/8/8/8/8/8/8/R3K3 b Q - 0 1", 0),
+            ("4k3/8/8/8/8/8/8/R3K3 w - - hmvc 150; fmvn 100;", "4k3/8/8/8/8/8/8/R3K3 w - - 150 100", 0),
             ("4k3/8/8/8/8/8/8/R3K3 w A - 120 0", "4k3/8/8/8/8/8/8/R3K3 w Q - 120 1", 0),
             ("4k3/8/8/8/8/8/8/R3K3 w KQk e6 3", "4k3/8/8/8/8/8/8/R3K3 w Q - 3 1", 2),
             ("4k3/8/8/8/8/8/8/R3K3 w - - bm Ra8; id \"1 2\";", "4k3/8/8/8/8/8/8/R3K3 w - - 0 1", 0),
@@ -62,6 +74,7 @@ mod tests {
     fn a_refusal_names_its_cause() {
         for (text, cause) in [
             ("nonsense", "needs the board"),
+            ("4k3/8/8/8/8/8/8/4K3 w - - 0 1 e1e2", "follows the FEN"),
             ("4k3/8/8/8/8/8/8/4K3 x - -", "turn"),
             ("4k3/8/8/8/8/8/8/4K3 w - - -1 1", "halfmove"),
             ("4k3/8/8/8/8/8/8/4K3[Q] w - -", "variant"),

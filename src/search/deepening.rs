@@ -13,6 +13,8 @@ const ASPIRATION_MIN_DEPTH: Depth = 4;
 /// A window widens by one unit for each this much of the score squared, as large scores swing more.
 const ASPIRATION_SWING: i32 = 16_000;
 const MAX_FAIL_HIGH_REDUCTION: Depth = 3;
+/// A forced move is searched this deep, in microseconds, for a score and a move to ponder on.
+const FORCED_MOVE_DEPTH: Depth = 4;
 /// A mate is played once the search has gone this far beyond it.
 const MATE_CONFIRMATION: Depth = 12;
 /// The score's trend is taken over this many iterations.
@@ -28,6 +30,7 @@ impl<S: Simd> Searcher<'_, S> {
 
         for depth in 1..=self.task.limits.depth.max(1) {
             self.root_depth = depth;
+            moves.iter_mut().for_each(|root| root.last_score = root.score());
             if (0..count).try_for_each(|line| self.search_line(&mut moves, line)).is_err() {
                 if count == 1
                     && let Some(line) = salvage(&mut moves)
@@ -40,7 +43,7 @@ impl<S: Simd> Searcher<'_, S> {
             best = moves[..count].iter().filter_map(RootMove::published).collect();
             self.report(Progress::Lines(&best));
 
-            let score = moves[0].line.as_ref().map_or(Score::DRAW, |line| line.score);
+            let score = moves[0].score().unwrap_or(Score::DRAW);
             let earlier = scores.iter().rev().take(TREND_ITERATIONS).next_back().copied().unwrap_or(score);
             scores.push(score);
             let outlook = Outlook {
@@ -53,7 +56,16 @@ impl<S: Simd> Searcher<'_, S> {
             }
         }
         self.share_nodes();
+        self.add_reply(&mut best[0]);
         best
+    }
+
+    /// A move that failed high has no line, but the GUI still wants a move to ponder on.
+    fn add_reply(&self, line: &mut Variation) {
+        if let [mv] = line.moves[..] {
+            let child = self.task.root().after(mv);
+            line.moves.extend(self.table.probe(child.key()).best_move.filter(|&reply| child.is_legal(reply)));
+        }
     }
 
     /// A legal move and a score, in case even the first iteration is cut short.
@@ -106,7 +118,7 @@ impl<S: Simd> Searcher<'_, S> {
             return true;
         }
         let Some(soft) = limits.budget.and_then(|budget| budget.soft_limit(outlook)) else { return false };
-        let forced = self.task.root_moves.len() == 1;
+        let forced = self.task.root_moves.len() == 1 && self.root_depth >= FORCED_MOVE_DEPTH;
         let mate_confirmed = mate.is_some_and(|plies| self.root_depth >= 2 * plies as Depth + MATE_CONFIRMATION);
         // Time spent pondering counts as thought, though the clock was not charged for it.
         self.stop_on_ponder_hit = forced || mate_confirmed || self.task.signals.elapsed() >= soft;

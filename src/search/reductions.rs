@@ -53,6 +53,8 @@ impl<S: Simd> Searcher<'_, S> {
     #[inline(always)]
     pub(super) fn revise_reduction(&mut self, node: &mut Node<'_>) {
         let parent = *self.frame(-1);
+        // Taken, so that a verification search of this same node does not apply it again.
+        self.frame(-1).reduction = 0;
         let Some(parent_eval) = parent.eval else { return };
         let parents_loss = node.eval - -parent_eval;
         if parent.reduction >= 3 && parents_loss < 0 {

@@ -20,6 +20,8 @@ pub struct RootMove {
     pub mv: Move,
     /// The latest result, unless the move is only known to be worse than another.
     pub line: Option<Variation>,
+    /// Its score when the last iteration ended.
+    pub last_score: Option<Score>,
     /// Its scores over the iterations, smoothed. The next window opens around this.
     pub average: Option<Score>,
     pub nodes: u64,
@@ -28,7 +30,11 @@ pub struct RootMove {
 
 impl RootMove {
     pub fn new(mv: Move) -> Self {
-        Self { mv, line: None, average: None, nodes: 0, verdict: None }
+        Self { mv, line: None, last_score: None, average: None, nodes: 0, verdict: None }
+    }
+
+    pub fn score(&self) -> Option<Score> {
+        self.line.as_ref().map(|line| line.score)
     }
 
     pub fn rank(&self) -> i32 {
@@ -49,7 +55,7 @@ impl RootMove {
 
 /// Best first. The sort is stable, so moves without a score keep their order.
 pub fn sort(moves: &mut [RootMove]) {
-    moves.sort_by_key(|root| Reverse((root.rank(), root.line.as_ref().map(|line| line.score))));
+    moves.sort_by_key(|root| Reverse((root.rank(), root.score())));
 }
 
 impl<S: Simd> Searcher<'_, S> {
@@ -99,7 +105,7 @@ impl<S: Simd> Searcher<'_, S> {
             let class = if mv.is_noisy() { if position.wins_exchange(mv, 0) { 1 } else { -1 } } else { 0 };
             let score =
                 if mv.is_noisy() { position.material_gain(mv) } else { self.histories.quiet(position, &context, mv) };
-            Reverse((root.line.as_ref().map(|line| line.score), class, score))
+            Reverse((root.score().or(root.last_score), class, score))
         });
     }
 

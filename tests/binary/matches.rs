@@ -230,3 +230,19 @@ fn a_hung_engine_does_not_outlive_a_runner_that_is_stopped() {
         arena.assert_no_script_is_left();
     }
 }
+
+#[test]
+fn an_engine_that_vanishes_stops_the_match_and_forfeits_nothing_more() {
+    let arena = Arena::new();
+    arena.script("rm $0; exit");
+    let program = arena.path("engine.sh");
+    // Written by a child, since a file that this process held open while another test forks could not be run.
+    let install = format!("(echo '#!/bin/sh'; cat {program}) > {program}.new && chmod +x {program}.new");
+    assert!(Command::new("sh").args(["-c", &install]).status().unwrap().success());
+    let ran = arena.play(&format!("{program}.new"), "--games 6 --depth 1");
+    assert!(
+        ran.status == 1 && ran.stderr.contains("cannot be started") && arena.tags("Round").len() == 1,
+        "{}",
+        ran.stderr
+    );
+}

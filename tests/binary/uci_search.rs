@@ -68,7 +68,7 @@ fn reports_the_class_of_each_games_first_clock() {
 
 #[test]
 fn plays_a_forced_move_at_once() {
-    assert_eq!(Uci::start().search("", "e2e4 f7f6 d1h5", "wtime 9000000 btime 9000000").last("depth")[0], "1");
+    assert_eq!(Uci::start().search("", "e2e4 f7f6 d1h5", "wtime 9000000 btime 9000000").last("depth")[0], "4");
 }
 
 #[test]
@@ -200,4 +200,18 @@ fn plays_a_whole_game_with_assertions_on() {
         assert!(answer.notices().is_empty(), "{answer:?}");
         moves += &format!(" {}", answer.best());
     }
+}
+
+#[test]
+fn a_search_cut_off_at_any_point_nearly_always_offers_a_ponder_move() {
+    let mut engine = Uci::start();
+    let ponders = |step: &u32| {
+        engine
+            .send("ucinewgame")
+            .search("", "e2e4", &format!("nodes {}", 2000 + 211 * step))
+            .0
+            .concat()
+            .contains(" ponder ")
+    };
+    assert!((0..60).filter(ponders).count() >= 57);
 }

@@ -18,6 +18,8 @@ pub struct Record {
     pub comments: Vec<String>,
     /// From the end of the moves, or failing that from the tag.
     pub result: Option<&'static str>,
+    /// The comments after the last move, and after the result.
+    pub closing: String,
     /// What had to be dropped from the start position.
     pub repairs: Vec<Repair>,
 }
@@ -73,11 +75,12 @@ impl Record {
             },
         }
         self.comments.push(String::new());
+        self.closing.clear();
         Ok(())
     }
 
     fn read_comment(&mut self, text: &str) {
-        if let Some(comment) = self.comments.last_mut() {
+        for comment in self.comments.last_mut().into_iter().chain([&mut self.closing]) {
             comment.push_str(if comment.is_empty() { "" } else { " " });
             comment.push_str(text);
         }
@@ -105,6 +108,11 @@ fn read_game(tokens: &mut Peekable<Lexer<'_>>) -> Result<Record, PgnError> {
         let outcome = match token {
             Token::Result(result) if variations.is_empty() => {
                 record.result = Some(result);
+                while let Some((_, Token::Comment(text))) =
+                    tokens.next_if(|(at, token)| *at == line && matches!(token, Token::Comment(_)))
+                {
+                    record.read_comment(text);
+                }
                 break;
             }
             Token::VariationStart => {
