@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
-use shakmaty::{Board, CastlingMode, Setup};
+use shakmaty::CastlingMode;
 
 use super::complain;
 use crate::arbiter::result_text;
@@ -145,15 +145,11 @@ impl Args {
     }
 
     fn openings(&self) -> Result<Vec<Game>> {
-        let chess960_start = |number| {
-            let board = Board::chess960(number);
-            Ok(Game::starting_at(
-                Position::from_setup(Setup { castling_rights: board.rooks(), board, ..Setup::empty() })?.0,
-            ))
-        };
         let mut openings = match &self.openings {
             Some(path) => self.read_openings(path).with_context(|| format!("cannot use {}", path.display()))?,
-            None if self.chess960 => (0..960).map(chess960_start).collect::<Result<_>>()?,
+            None if self.chess960 => {
+                (0..960).map(|number| Game::starting_at(Position::chess960(number, number))).collect()
+            }
             None => vec![Game::default()],
         };
         if self.seed != 0 {

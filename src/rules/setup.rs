@@ -83,6 +83,15 @@ impl Position {
         Ok((Self::from_chess(&chess), repairs.map(|(_, repair)| repair).collect()))
     }
 
+    /// A start with each side's arrangement given by its number below 960. In ordinary Chess960 the two are equal.
+    pub fn chess960(white: u32, black: u32) -> Self {
+        let side =
+            |number, color: Color| Board::chess960(number).into_iter().filter(move |(_, man)| man.color == color);
+        let board: Board = side(white, Color::White).chain(side(black, Color::Black)).collect();
+        let setup = Setup { castling_rights: board.rooks(), board, ..Setup::empty() };
+        Self::from_setup(setup).expect("every Chess960 start is playable").0
+    }
+
     pub fn from_chess(chess: &Chess) -> Self {
         let mut position = Self::EMPTY;
         for (square, piece) in chess.board().iter() {

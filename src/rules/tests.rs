@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use shakmaty::zobrist::Zobrist64;
-use shakmaty::{Color, EnPassantMode, Position as _};
+use shakmaty::{Bitboard, Color, EnPassantMode, Position as _, Role};
 
 use super::testing::{played, random_positions, random_start};
 use super::*;
@@ -148,5 +148,19 @@ fn material_alone_rules_out_mate_only_in_the_known_cases() {
         let game = played(&format!("7k/8/8/8/8/{men}/8/6K1 w - -"), "");
         assert_eq!(game.position().lacks_mating_material(Color::White), white_lacks, "{men}");
         assert_eq!(game.ending() == Some(Ending::InsufficientMaterial), dead, "{men}");
+    }
+}
+
+#[test]
+fn each_chess960_start_has_the_king_between_the_rooks_unlike_bishops_and_facing_armies() {
+    let starts: Vec<Position> = (0..960).map(|number| Position::chess960(number, number)).collect();
+    assert_eq!(starts.iter().map(Position::key).collect::<HashSet<_>>().len(), 960);
+    for start in starts {
+        let white = |role| start.pieces(Color::White, role);
+        let king = Some(start.king(Color::White));
+        assert!(white(Role::Rook).first() < king && king < white(Role::Rook).last());
+        assert_eq!((white(Role::Bishop) & Bitboard::LIGHT_SQUARES).count(), 1);
+        assert!(Role::ALL.into_iter().all(|role| white(role).flip_vertical() == start.pieces(Color::Black, role)));
+        assert_eq!(start.castling_rooks(), start.by_role(Role::Rook));
     }
 }

@@ -12,7 +12,6 @@ use passant::lab::notation::{decode, parse_fen};
 use passant::lab::rules::Position;
 use passant::lab::tablebase::Tablebases;
 use rayon::prelude::*;
-use shakmaty::{Board, Setup};
 
 use crate::noisy::NoisyPlayer;
 use crate::sampling::Sampler;
@@ -76,18 +75,10 @@ fn read_book(path: &Path) -> Result<Vec<Position>> {
     Ok(book)
 }
 
-fn double_chess960_start(rng: &mut Rng) -> Position {
-    let [white, black] = [(); 2].map(|()| Board::chess960(rng.u32(..960)));
-    let men = white.iter().filter(|(_, man)| man.color.is_white());
-    let board: Board = men.chain(black.iter().filter(|(_, man)| man.color.is_black())).collect();
-    let setup = Setup { castling_rights: board.rooks(), board, ..Setup::empty() };
-    Position::from_setup(setup).expect("every Chess960 start is playable").0
-}
-
 /// A book position, or now and then a double Chess960 start, with a few random moves played.
 fn start(books: &[Vec<Position>], rng: &mut Rng) -> Position {
     let (mut position, random_plies): (Position, Range<u8>) = match rng.choice(books) {
-        _ if rng.u8(..12) == 0 => (double_chess960_start(rng), 0..3),
+        _ if rng.u8(..12) == 0 => (Position::chess960(rng.u32(..960), rng.u32(..960)), 0..3),
         Some(book) => (book[rng.usize(..book.len())].clone(), 0..3),
         None => (Position::default(), 4..9),
     };

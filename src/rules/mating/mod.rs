@@ -37,7 +37,7 @@ impl Effort {
     /// Some tens of microseconds: enough for locked walls and short forced lines.
     pub const QUICK: Self = Self(100);
     /// About half a second at most, so a second for both sides.
-    pub const DEFAULT: Self = Self(5_000_000);
+    pub const DEFAULT: Self = Self(3_000_000);
 }
 
 impl Position {
