@@ -7,6 +7,9 @@ use super::ClockClass;
 
 /// The least that a move costs, besides the GUI's lag.
 const SHORTEST_MOVE: f64 = 0.001;
+/// Seconds that are never planned for, since a busy or virtual machine can freeze a process for this long. It is
+/// given up only gradually: a shorter clock keeps back `MAX_CLOCK_SHARE` of itself.
+const STALL_RESERVE: f64 = 0.3;
 /// A move aims to use this share of the clock, with an increment and without one.
 const SHARE_WITH_INCREMENT: f64 = 1.0 / 24.0;
 const SHARE_IN_SUDDEN_DEATH: f64 = 1.0 / 32.0;
@@ -106,7 +109,8 @@ impl ClockManager {
         self.class.get_or_insert(ClockClass::of(reading.time.saturating_mul(periods), reading.increment));
 
         let cost = seconds(overhead) + SHORTEST_MOVE;
-        let (usable, gain) = ((seconds(reading.time) - cost).max(0.0), seconds(reading.increment) - cost);
+        let (left, gain) = ((seconds(reading.time) - cost).max(0.0), seconds(reading.increment) - cost);
+        let usable = left - STALL_RESERVE.min(MAX_CLOCK_SHARE * left);
         let (soft, hard) = match moves_to_go {
             Some(moves) => self.plan_period(usable, gain, moves),
             None => plan_rest_of_game(usable, gain, cost),

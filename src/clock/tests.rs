@@ -124,6 +124,19 @@ fn doubt_earns_more_time_but_never_past_the_hard_limit() {
     assert_eq!(budget.soft_limit(&Outlook { node_share: 0.0, stability: 0, score_drop: 9999 }), Some(budget.hard));
 }
 
+#[test]
+fn even_the_fastest_controls_survive_a_freeze_of_150_ms_on_any_move() {
+    let overhead = Duration::from_millis(10);
+    for (control, seed) in ["20/1", "0.3+0.02", "1+0.02", "4+0.04"]
+        .into_iter()
+        .flat_map(|control| (0..50).map(move |seed| (control, seed)))
+    {
+        for (reading, budget) in simulate(control, 200, overhead, false, false, seed) {
+            assert!(reading.time - budget.hard >= secs(0.15), "{control}: {reading:?} {budget:?}");
+        }
+    }
+}
+
 /// Plays `moves` moves on a real `ChessClock`, and returns each one's clock and budget. It panics on a flag fall.
 /// A `greedy` engine always thinks to its hard limit, and a GUI that is `always_slow` loses all of `overhead`.
 fn simulate(
