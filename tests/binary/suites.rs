@@ -105,12 +105,15 @@ fn prove_unwinnable(name: &str, sample: usize) -> (usize, usize) {
     let rows: Vec<Vec<String>> =
         lines(name, sample).iter().map(|line| line.split('\t').map(str::to_owned).collect()).collect();
     let ran = run(&["judge", "--json", "-"], &rows.iter().map(|row| row[0].as_str()).collect::<Vec<_>>().join("\n"));
-    assert_eq!(ran.status, 0, "{}", ran.stderr);
-    let (mut cannot, mut proved, mut lines_found) = (0, 0, 0);
-    for (row, report) in rows.iter().zip(reports(&ran.stdout)) {
+    // A few composed positions are beyond the limit of eight pawns. They count as not proved.
+    let reports = reports(&ran.stdout);
+    assert_eq!(reports.len() + ran.stderr.matches("9 pawns").count(), rows.len(), "{}", ran.stderr);
+    let cannot = rows.iter().flat_map(|row| &row[1..]).filter(|can| *can == "0").count();
+    let (mut proved, mut lines_found) = (0, 0);
+    for report in reports {
+        let row = &rows[report["game"].as_u64().unwrap() as usize - 1];
         for (key, can) in [("white_can_mate", row[1] == "1"), ("black_can_mate", row[2] == "1")] {
             assert_ne!(report[key].as_bool(), Some(!can), "{key} in {}", row[0]);
-            cannot += usize::from(!can);
             proved += usize::from(report[key] == false);
             lines_found += usize::from(report[key] == true);
         }
