@@ -6,18 +6,24 @@
 // The parts of the arbiter and its clock that only people need, such as touch-move, have no caller in the binary.
 #[cfg_attr(not(feature = "lab"), allow(dead_code))]
 mod arbiter;
+mod book;
 mod cli;
 #[cfg_attr(not(feature = "lab"), allow(dead_code))]
 mod clock;
+mod diagram;
 mod engine;
 mod eval;
 mod matches;
 mod memory;
 mod notation;
+mod play;
+mod repertoire;
+mod review;
 mod rules;
 mod score;
 mod search;
 mod storage;
+mod strength;
 mod tablebase;
 mod uci;
 
@@ -34,5 +40,5 @@ pub mod lab {
     macro_rules! expose {
         ($($module:ident),*) => {$(pub mod $module { pub use crate::$module::*; })*};
     }
-    expose!(arbiter, clock, eval, memory, notation, rules, score, search, storage, tablebase);
+    expose!(arbiter, clock, eval, matches, memory, notation, rules, score, search, storage, strength, tablebase);
 }

@@ -5,7 +5,6 @@ use std::io;
 use std::path::Path;
 
 /// Replaces the file at `path` with `bytes`, all at once or not at all.
-#[cfg(feature = "lab")]
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     use std::io::Write;
 

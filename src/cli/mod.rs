@@ -1,11 +1,13 @@
 //! The command line: one file for each command.
 
 mod bench;
+mod book;
 mod genfens;
 mod input;
 mod judge;
 mod matches;
 mod perft;
+mod play;
 #[cfg(feature = "tune")]
 mod spsa;
 
@@ -29,6 +31,8 @@ enum Command {
     Perft(perft::Args),
     Judge(judge::Args),
     Match(Box<matches::Args>),
+    Book(book::Args),
+    Play(play::Args),
     Genfens(genfens::Args),
     /// List the search's parameters in OpenBench's SPSA format
     #[cfg(feature = "tune")]
@@ -60,6 +64,8 @@ pub fn main() -> ExitCode {
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Judge(args)) => judge::run(&args),
         Some(Command::Match(args)) => matches::run(&args),
+        Some(Command::Book(args)) => book::run(&args),
+        Some(Command::Play(args)) => play::run(&args),
         Some(Command::Genfens(args)) => genfens::run(&args),
         #[cfg(feature = "tune")]
         Some(Command::Spsa) => spsa::run(),

@@ -199,14 +199,14 @@ impl<S: Simd> Searcher<'_, S> {
         }
         if position.halfmoves() >= FIFTY_MOVES {
             let mated = position.in_check() && position.legal_moves().is_empty();
-            return Break(if mated { Score::mated_in(self.ply) } else { Score::DRAW });
+            return Break(if mated { Score::mated_in(self.ply) } else { self.draw_score() });
         }
         if self.ply >= MAX_PLY || self.repetitions.is_draw(position, self.ply) || position.has_insufficient_material() {
-            return Break(Score::DRAW);
+            return Break(self.draw_score());
         }
         // A mover who can repeat is sure of a draw.
-        if node.alpha < Score::DRAW && self.repetitions.can_repeat(position, self.ply) {
-            node.alpha = Score::DRAW;
+        if node.alpha < self.draw_score() && self.repetitions.can_repeat(position, self.ply) {
+            node.alpha = self.draw_score();
         }
         // Mate distance pruning: no line from here can beat a mate that was found nearer the root.
         node.alpha = node.alpha.max(Score::mated_in(self.ply));
@@ -235,7 +235,7 @@ impl<S: Simd> Searcher<'_, S> {
         match node.excluded {
             Some(_) => node.alpha,
             None if node.position.in_check() => Score::mated_in(self.ply),
-            None => Score::DRAW,
+            None => self.draw_score(),
         }
     }
 

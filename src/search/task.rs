@@ -47,6 +47,8 @@ pub struct Task<'a> {
     pub limits: SearchLimits,
     /// How many best lines to find.
     pub lines: usize,
+    /// How much worse than even a draw is for the root's mover.
+    pub contempt: i32,
     pub report: &'a (dyn Fn(Progress<'_>, Totals) + Sync),
     /// Set when the main thread is done, to call the helpers off.
     pub(super) finished: AtomicBool,
@@ -66,6 +68,7 @@ impl<'a> Task<'a> {
             tablebases: None,
             limits: SearchLimits::default(),
             lines: 1,
+            contempt: 0,
             report: &|_, _| {},
             finished: AtomicBool::new(false),
             nodes: AtomicU64::new(0),

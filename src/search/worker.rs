@@ -219,6 +219,12 @@ impl<'a, S: Simd> Searcher<'a, S> {
         self.ply += 1;
     }
 
+    /// What a draw is worth to the current node's mover.
+    #[inline(always)]
+    pub fn draw_score(&self) -> Score {
+        Score(if self.ply.is_multiple_of(2) { -self.task.contempt } else { self.task.contempt })
+    }
+
     /// Makes the principal variation `mv` and then the child's.
     pub fn extend_variation(&mut self, mv: Move) {
         let (ours, deeper) = self.variations.split_at_mut(self.ply + 1);
