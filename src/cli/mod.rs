@@ -8,6 +8,7 @@ mod judge;
 mod matches;
 mod perft;
 mod play;
+mod review;
 #[cfg(feature = "tune")]
 mod spsa;
 
