@@ -29,7 +29,7 @@ mod uci;
 
 pub use cli::main as run_command_line;
 pub use clock::{ClockClass, ClockReading, TimeControl, TimeControlError};
-pub use engine::{Engine, Event, Limits, Line, Setting, Statistics};
+pub use engine::{Engine, Event, Limits, Line, Opponent, Setting, Statistics};
 pub use notation::{FenError, MoveError};
 pub use rules::{Claim, Ending, Game};
 pub use score::{Bound, Evaluation, Wdl};

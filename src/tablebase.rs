@@ -7,13 +7,33 @@ use std::sync::{Mutex, PoisonError};
 use shakmaty::{Chess, Color};
 use shakmaty_syzygy::{SyzygyError, Tablebase, Wdl};
 
-use crate::rules::{FIFTY_MOVES, Move, Position};
-use crate::score::{Ply, Score};
+use crate::rules::{FIFTY_MOVES, Game, Move, Position};
+use crate::score::{Depth, Ply, Score};
 
 /// Stored distances can be a ply short, so a win this near the fifty-move limit is played by distance.
 const SAFE_PLIES: i32 = FIFTY_MOVES as i32 - 10;
 /// The rank of a win that is in no danger. It is above any distance.
 const CERTAIN: i32 = 1 << 16;
+
+/// The most men that any Syzygy table has.
+pub const MAX_MEN: usize = 7;
+
+/// When the tables are asked, and how their answers are read.
+#[derive(Clone, Copy, Debug)]
+pub struct Probing {
+    /// The largest tables in use are the slowest, so they are probed only with this much depth left.
+    pub depth: Depth,
+    /// Positions with more men are never probed.
+    pub men: usize,
+    /// Whether a win that the fifty-move rule spoils is a draw.
+    pub fifty_move_rule: bool,
+}
+
+impl Default for Probing {
+    fn default() -> Self {
+        Self { depth: 1, men: MAX_MEN, fifty_move_rule: true }
+    }
+}
 
 /// What the tables say of a root move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,9 +56,10 @@ impl Verdict {
 }
 
 pub struct Ranking {
-    pub verdicts: Vec<Verdict>,
-    /// Whether DTZ tables were there to rank by.
-    pub has_distances: bool,
+    /// `None` for a move that leads out of a partial set.
+    pub verdicts: Vec<Option<Verdict>>,
+    /// Whether the ranks alone keep the result and make progress, with no probes in the search.
+    pub is_enough: bool,
 }
 
 #[derive(Default)]
@@ -51,13 +72,15 @@ pub struct Tablebases {
     /// Read through the file system and not mapped, so that a failing disk is an error and not a crash.
     tables: Tablebase<Chess>,
     files: usize,
+    pub probing: Probing,
     faults: Mutex<Faults>,
 }
 
 impl Tablebases {
     /// Opens the tables in a list of folders, separated as in `PATH`. What cannot be used is left to `take_faults`.
     pub fn open(folders: &str) -> Self {
-        let mut tablebases = Self { tables: Tablebase::new(), files: 0, faults: Mutex::default() };
+        let mut tablebases =
+            Self { tables: Tablebase::new(), files: 0, probing: Probing::default(), faults: Mutex::default() };
         for folder in std::env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty()) {
             if let Err(error) = tablebases.add_folder(&folder) {
                 tablebases.note_fault(format!("cannot read the tablebase folder {}: {error}", folder.display()));
@@ -110,13 +133,32 @@ impl Tablebases {
     }
 
     #[inline(always)]
-    pub fn may_cover(&self, position: &Position) -> bool {
-        position.occupied().count() <= self.max_men() && position.castling_rooks().is_empty()
+    fn men_in_use(&self) -> usize {
+        self.max_men().min(self.probing.men)
     }
 
-    /// The result at `ply` if the fifty-move count were zero. Wins that the rule spoils are draws.
-    pub fn score_after_zeroing(&self, position: &Position, ply: Ply) -> Option<Score> {
+    #[inline(always)]
+    pub fn may_cover(&self, position: &Position) -> bool {
+        position.occupied().count() <= self.men_in_use() && position.castling_rooks().is_empty()
+    }
+
+    /// Whether a probe is worth its time at a node with `depth` left.
+    #[inline(always)]
+    pub fn pays(&self, position: &Position, depth: Depth) -> bool {
+        self.may_cover(position) && (depth >= self.probing.depth || position.occupied().count() < self.men_in_use())
+    }
+
+    fn probe_wdl(&self, position: &Position) -> Option<Wdl> {
         Some(match self.answer(self.tables.probe_wdl_after_zeroing(&position.to_chess()))? {
+            Wdl::CursedWin if !self.probing.fifty_move_rule => Wdl::Win,
+            Wdl::BlessedLoss if !self.probing.fifty_move_rule => Wdl::Loss,
+            wdl => wdl,
+        })
+    }
+
+    /// The result at `ply` if the fifty-move count were zero.
+    pub fn score_after_zeroing(&self, position: &Position, ply: Ply) -> Option<Score> {
+        Some(match self.probe_wdl(position)? {
             Wdl::Win => Score::tablebase_win_in(ply),
             Wdl::Loss => -Score::tablebase_win_in(ply),
             Wdl::CursedWin | Wdl::Draw | Wdl::BlessedLoss => Score::DRAW,
@@ -131,47 +173,118 @@ impl Tablebases {
         Some((score != Score::DRAW).then(|| if score.is_win() { position.turn() } else { !position.turn() }))
     }
 
-    /// Ranks `moves` in the last position of `game`, unless a table is missing or `give_up` says that time is short.
+    /// Ranks `moves` in the last position of `game`, unless the tables know none or `give_up` says that time is short.
     pub fn rank_root(&self, game: &[Position], moves: &[Move], give_up: impl Fn() -> bool) -> Option<Ranking> {
         let root = game.last().filter(|root| self.may_cover(root))?;
-        let since_zeroing = &game[(game.len() - 1).saturating_sub(root.reversible_plies())..];
-        let mut keys = BTreeSet::new();
-        let repeated = !since_zeroing.iter().all(|position| keys.insert(position.key()));
+        let children: Vec<Position> = moves.iter().map(|&mv| root.after(mv)).collect();
+        let probes = children.iter().map(|child| (!give_up()).then(|| self.probe_child(child)));
+        let mut prospects = probes.collect::<Option<Vec<Option<Prospect>>>>()?;
+        if prospects.iter().all(Option::is_none) {
+            return None;
+        }
+        let has_distances = prospects.iter().flatten().all(|prospect| prospect.plies.is_some());
+        if !has_distances {
+            prospects.iter_mut().flatten().for_each(|prospect| prospect.plies = None);
+        }
 
-        [true, false].into_iter().find_map(|has_distances| {
-            let judge = |&mv: &Move| {
-                let child = root.after(mv);
-                let threefold = since_zeroing.iter().filter(|earlier| earlier.key() == child.key()).count() >= 2;
-                if child.in_check() && child.legal_moves().is_empty() {
-                    Some(Verdict::win(CERTAIN))
-                } else if threefold || child.halfmoves() >= FIFTY_MOVES {
-                    Some(Verdict::DRAW)
-                } else if give_up() {
-                    None
-                } else if has_distances {
-                    self.judge_by_distance(&child, repeated)
-                } else {
-                    self.score_after_zeroing(&child, 0).map(|score| Verdict { rank: -score.0.signum(), score: -score })
-                }
-            };
-            Some(Ranking { verdicts: moves.iter().map(judge).collect::<Option<_>>()?, has_distances })
-        })
+        let repeated = Game::repeated_keys(game);
+        let is_drawn = |position: &Position| {
+            repeated.contains(&position.key()) || self.probing.fifty_move_rule && position.halfmoves() >= FIFTY_MOVES
+        };
+        let judge = |(child, prospect): (&Position, Option<Prospect>)| {
+            let replies = child.legal_moves();
+            if child.in_check() && replies.is_empty() {
+                return Some(Verdict::win(CERTAIN));
+            } else if is_drawn(child) {
+                return Some(Verdict::DRAW);
+            }
+            let verdict = prospect?.verdict(!repeated.is_empty(), self.probing.fifty_move_rule);
+            let is_escaped = verdict.rank > 0 && replies.iter().any(|&reply| is_drawn(&child.after(reply)));
+            Some(if is_escaped { Verdict::DRAW } else { verdict })
+        };
+        let verdicts: Vec<Option<Verdict>> = children.iter().zip(prospects).map(judge).collect();
+        // With distances, the ranking ensures progress. Without them, probes lead the search to the next capture.
+        let is_winning = verdicts.iter().flatten().any(|verdict| verdict.rank > 0);
+        let is_enough = if is_winning { has_distances } else { verdicts.iter().all(Option::is_some) };
+        Some(Ranking { verdicts, is_enough })
     }
 
-    /// The verdict on the move that led to `child`. After a repetition, only the shortest way is sure to progress.
-    fn judge_by_distance(&self, child: &Position, repeated: bool) -> Option<Verdict> {
-        let distance = self.answer(self.tables.probe_dtz(&child.to_chess()))?.ignore_rounding().0;
-        let count_at_zeroing = distance.abs() + i32::from(child.halfmoves());
-        let spoilt = count_at_zeroing > FIFTY_MOVES.into();
-        // A capture or pawn move is progress in itself, however long the next phase is.
-        let plies = if child.halfmoves() == 0 && !spoilt { 0 } else { count_at_zeroing };
-        let winner = match distance {
-            0 => return Some(Verdict::DRAW),
-            // Still better than a plain draw, as the opponent may go wrong.
-            _ if spoilt => Verdict { rank: CERTAIN - 1 - plies, ..Verdict::DRAW },
-            _ if plies <= SAFE_PLIES && !repeated => Verdict::win(CERTAIN),
-            _ => Verdict::win(CERTAIN - 1 - plies),
+    /// The prospect of the move that led to `child`.
+    fn probe_child(&self, child: &Position) -> Option<Prospect> {
+        let wdl = -self.probe_wdl(child)?;
+        let plies = match wdl {
+            Wdl::Draw => Some(0),
+            // A capture or pawn move is progress in itself, however long the next phase is, and needs no DTZ table.
+            Wdl::Win | Wdl::Loss if child.halfmoves() == 0 => Some(0),
+            _ => {
+                let distance = self.answer(self.tables.probe_dtz(&child.to_chess()));
+                distance.map(|distance| distance.ignore_rounding().0.abs() + i32::from(child.halfmoves()))
+            }
         };
-        Some(if distance < 0 { winner } else { winner.for_the_other_side() })
+        Some(Prospect { wdl, plies })
+    }
+}
+
+/// What the tables hold for a root move, before the game's history is allowed for.
+#[derive(Clone, Copy)]
+struct Prospect {
+    /// For the player who makes the move, if the fifty-move count were zero.
+    wdl: Wdl,
+    /// What the count will have reached at the next capture, pawn move or mate. Unknown without the DTZ table.
+    plies: Option<i32>,
+}
+
+impl Prospect {
+    /// After a repetition, only the shortest way is sure to progress.
+    fn verdict(self, has_repeated: bool, fifty_move_rule: bool) -> Verdict {
+        let is_cursed = matches!(self.wdl, Wdl::CursedWin | Wdl::BlessedLoss);
+        let plies = self.plies.unwrap_or(if is_cursed { i32::from(FIFTY_MOVES) + 1 } else { 0 });
+        let by_distance = (CERTAIN - 1 - plies).max(1);
+        let winner = match self.wdl {
+            Wdl::Draw => return Verdict::DRAW,
+            // Still better than a plain draw, as the opponent may go wrong.
+            _ if fifty_move_rule && plies > FIFTY_MOVES.into() => Verdict { rank: by_distance, ..Verdict::DRAW },
+            _ if plies <= SAFE_PLIES && !has_repeated => Verdict::win(CERTAIN),
+            _ => Verdict::win(by_distance),
+        };
+        if self.wdl > Wdl::Draw { winner } else { winner.for_the_other_side() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn verdict(wdl: Wdl, plies: Option<i32>, has_repeated: bool) -> Verdict {
+        Prospect { wdl, plies }.verdict(has_repeated, true)
+    }
+
+    #[test]
+    fn ranks_run_from_safe_wins_through_spoilt_ones_to_sure_losses() {
+        let order = [
+            (Wdl::Win, Some(30)),
+            (Wdl::Win, Some(95)),
+            (Wdl::Win, Some(100)),
+            (Wdl::CursedWin, None),
+            (Wdl::Win, Some(70_000)),
+            (Wdl::Draw, Some(0)),
+            (Wdl::BlessedLoss, Some(120)),
+            (Wdl::Loss, Some(99)),
+            (Wdl::Loss, None),
+        ]
+        .map(|(wdl, plies)| verdict(wdl, plies, false));
+        assert!(order.is_sorted_by(|better, worse| better.rank > worse.rank), "{order:?}");
+        assert_eq!(order.map(|verdict| verdict.score.0.signum()), [1, 1, 1, 0, 0, 0, 0, -1, -1]);
+    }
+
+    #[test]
+    fn safe_wins_rank_alike_until_a_position_repeats() {
+        let ranks = |has_repeated| [10, 30].map(|plies| verdict(Wdl::Win, Some(plies), has_repeated).rank);
+        assert!(ranks(false)[0] == ranks(false)[1] && ranks(true)[0] > ranks(true)[1]);
+    }
+
+    #[test]
+    fn without_the_rule_a_slow_win_is_a_win() {
+        assert!(Prospect { wdl: Wdl::Win, plies: Some(140) }.verdict(false, false).score.is_win());
     }
 }

@@ -1,11 +1,15 @@
 //! The engine as a program sees it: commands go in, and typed events come out.
 
 pub(crate) mod bench;
+mod contempt;
 mod core;
 mod events;
+mod hash;
 mod instruction_set;
 mod reporter;
 mod request;
+mod saver;
+mod thinking;
 
 use std::io;
 use std::sync::Arc;
@@ -14,10 +18,11 @@ use std::thread::JoinHandle;
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
+pub(crate) use self::contempt::MAX_CONTEMPT;
 pub(crate) use self::core::{Core, DEFAULT_HASH_MEGABYTES, DEFAULT_MOVE_OVERHEAD, MAX_HASH_MEGABYTES, MAX_THREADS};
 pub use self::events::{Event, Line, Statistics};
 pub(crate) use self::instruction_set::instruction_sets;
-pub use self::request::{Limits, Setting};
+pub use self::request::{Limits, Opponent, Setting};
 use crate::rules::Game;
 use crate::search::Signals;
 
@@ -39,7 +44,8 @@ impl Job {
 }
 
 /// A chess engine on threads of its own. No method waits for it: commands are carried out in order, except that
-/// [`stop`](Self::stop), [`ponder_hit`](Self::ponder_hit) and [`ping`](Self::ping) act during a search.
+/// [`stop`](Self::stop), [`ponder_hit`](Self::ponder_hit), [`ping`](Self::ping) and [`Setting::SaveHash`] act during a
+/// search.
 ///
 /// ```
 /// use passant::{Engine, Event, Game, Limits};
@@ -58,6 +64,8 @@ pub struct Engine {
     thread: Option<(Sender<Command>, JoinHandle<()>)>,
     sink: Sink,
     jobs: Vec<Arc<Job>>,
+    /// Takes the settings that act during the latest search.
+    early: Option<Sender<Setting>>,
 }
 
 impl Engine {
@@ -72,7 +80,7 @@ impl Engine {
         let (mut core, (commands, inbox)) = (Core::new(Arc::clone(&sink))?, unbounded::<Command>());
         let serve = move || inbox.iter().for_each(|command| command(&mut core));
         let thread = std::thread::Builder::new().name("engine".into()).spawn(serve)?;
-        Ok(Self { thread: Some((commands, thread)), sink, jobs: Vec::new() })
+        Ok(Self { thread: Some((commands, thread)), sink, jobs: Vec::new(), early: None })
     }
 
     /// Runs `command` on the engine's thread, after all that was asked before.
@@ -108,6 +116,13 @@ impl Engine {
 
     /// Changes a setting. A value that cannot be had is refused with an [`Event::Notice`], and the old one stays.
     pub fn set(&self, setting: Setting) {
+        if let Some(early) = &self.early
+            && saver::concerns_saver(&setting)
+            && self.jobs.last().is_some_and(|job| job.is_running())
+        {
+            // The search may have just ended, and then the setting has its turn at once.
+            let _ = early.send(setting.clone());
+        }
         self.in_turn(move |core| core.apply(setting));
     }
 
@@ -119,7 +134,9 @@ impl Engine {
     /// Searches the last position of `game`. Exactly one [`Event::BestMove`] follows. An earlier search that would
     /// never end by itself is stopped.
     pub fn go(&mut self, game: Game, limits: Limits) {
-        self.start_job(&limits.clone(), move |core, signals| Some(core.think(&game, &limits, signals)));
+        let (sender, early) = unbounded();
+        self.start_job(&limits.clone(), move |core, signals| Some(core.think(&game, &limits, signals, early)));
+        self.early = Some(sender);
     }
 
     /// Ends every search that has been asked for, started or not.

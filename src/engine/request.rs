@@ -37,6 +37,11 @@ impl Limits {
         Self { move_time: Some(time), ..Self::default() }
     }
 
+    /// Whether the search can only be meant as analysis, whatever the GUI says of its mode.
+    pub(super) fn is_analysis(&self) -> bool {
+        self.mate.is_some() || !self.ponder && !self.is_bounded()
+    }
+
     pub(super) fn is_bounded(&self) -> bool {
         let by_work = self.depth.is_some() || self.nodes.is_some() || self.mate.is_some();
         !self.infinite && (by_work || self.move_time.is_some() || self.clock.is_some())
@@ -59,4 +64,35 @@ pub enum Setting {
     EvalFile(Option<PathBuf>),
     /// Whether to explain the clock's decisions in notices.
     Debug(bool),
+    /// The file that the next three use. Empty for none.
+    HashFile(PathBuf),
+    /// Acts during a search too. An [`Event::Notice`](crate::Event::Notice) follows, and starts with "cannot" on failure.
+    SaveHash,
+    /// A notice follows, as for `SaveHash`.
+    LoadHash,
+    /// `None` is never.
+    HashSaveInterval(Option<Duration>),
+    NeverClearHash(bool),
+    /// In plies.
+    SyzygyProbeDepth(u8),
+    /// In men.
+    SyzygyProbeLimit(usize),
+    Syzygy50MoveRule(bool),
+    /// Whether every search is analysis, and so has no book and no contempt.
+    AnalyseMode(bool),
+    /// In centipawns.
+    Contempt(i32),
+    /// Whether a low rating in `Opponent` adds to the contempt.
+    ContemptByRating(bool),
+    Opponent(Option<Opponent>),
+}
+
+/// Whom the engine is playing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Opponent {
+    pub title: Option<String>,
+    pub rating: Option<u32>,
+    pub is_computer: bool,
+    pub name: String,
 }

@@ -1,8 +1,10 @@
 //! A game's history, and the ways in which the board alone ends it.
 
+use std::collections::BTreeSet;
+
 use shakmaty::CastlingMode;
 
-use super::{FIFTY_MOVES, Move, Position};
+use super::{FIFTY_MOVES, Key, Move, Position};
 
 const SEVENTY_FIVE_MOVES: u16 = 150;
 
@@ -68,6 +70,12 @@ impl Game {
 
     pub(crate) fn moves(&self) -> &[Option<Move>] {
         &self.moves
+    }
+
+    /// The keys of those among a game's `positions` that would be a threefold repetition if they came again.
+    pub(crate) fn repeated_keys(positions: &[Position]) -> BTreeSet<Key> {
+        let (reversible, mut seen) = (positions.last().map_or(0, Position::reversible_plies), BTreeSet::new());
+        positions.iter().rev().take(reversible + 1).map(Position::key).filter(|&key| !seen.insert(key)).collect()
     }
 
     /// The number of half-moves played since the start position.

@@ -12,19 +12,23 @@ mod pool;
 mod probes;
 mod pruning;
 mod quiescence;
+mod recall;
 mod reductions;
 mod repetition;
 mod root;
 mod static_eval;
 mod table;
+mod table_file;
 mod task;
 mod worker;
 
 pub use limits::{MAX_DEPTH, SearchLimits, Signals};
 pub use pool::Pool;
+pub use recall::Landmarks;
 pub use static_eval::evaluate;
 #[cfg(feature = "lab")]
 pub use static_eval::network_units;
 pub use table::Table;
+pub use table_file::TableFile;
 pub use task::{Progress, Task, Totals, Variation};
 pub use worker::Worker;

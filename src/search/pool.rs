@@ -42,6 +42,11 @@ impl Pool {
     /// Forgets everything that earlier searches learnt.
     pub fn clear(&self, table: &mut Table) {
         self.threads.install(|| table.clear());
+        self.forget();
+    }
+
+    /// Forgets the histories alone.
+    pub fn forget(&self) {
         self.threads.broadcast(|thread| self.worker(thread.index()).forget());
     }
 

@@ -12,7 +12,7 @@ use crate::rules::FIFTY_MOVES;
 use crate::score::{Bound, Depth, Score};
 
 /// Beyond this count, stored scores may have overlooked the fifty-move rule.
-const TRUSTED_HALFMOVES: u16 = 90;
+pub(super) const TRUSTED_HALFMOVES: u16 = 90;
 /// A tablebase result counts as a search this much deeper.
 const TABLEBASE_DEPTH_BONUS: Depth = 6;
 
@@ -33,6 +33,12 @@ impl<S: Simd> Searcher<'_, S> {
         }
         node.entry = entry;
         node.was_pv |= entry.was_pv;
+        if K::PV
+            && self.is_recalling()
+            && let Some(score) = self.recall_line(node)
+        {
+            return Break(score);
+        }
 
         // A result that goes against the node's expectation is believed only from a deeper search.
         let fails_high = entry.score >= node.beta;
@@ -50,6 +56,9 @@ impl<S: Simd> Searcher<'_, S> {
 
     #[inline(always)]
     pub(super) fn store(&self, node: &Node<'_>, bound: Bound, depth: Depth) {
+        if self.is_recalling() && node.entry.bound.is_some() && node.entry.depth > depth {
+            return;
+        }
         let (score, raw_eval) = (node.best_score.relative_to_node(self.ply), node.entry.raw_eval);
         let entry =
             Entry { best_move: node.best_move, score, bound: Some(bound), depth, raw_eval, was_pv: node.was_pv };
@@ -60,13 +69,14 @@ impl<S: Simd> Searcher<'_, S> {
     #[inline(always)]
     pub(super) fn probe_tablebases<K: Kind>(&mut self, node: &mut Node<'_>) -> ControlFlow<Score> {
         let Some(tablebases) = self.task.tablebases else { return Continue(()) };
-        if node.position.halfmoves() != 0 || node.excluded.is_some() || !tablebases.may_cover(node.position) {
+        if node.position.halfmoves() != 0 || node.excluded.is_some() || !tablebases.pays(node.position, node.depth) {
             return Continue(());
         }
         // The disk may be slow, so the clock is read again at the next node.
         self.next_poll = self.nodes;
         let Some(score) = tablebases.score_after_zeroing(node.position, self.ply) else { return Continue(()) };
         self.task.tablebase_hits.fetch_add(1, Relaxed);
+        let score = if score == Score::DRAW { self.draw_score() } else { score };
         // A win is only a lower bound, since a search may find the mate.
         let bound = if score.is_win() {
             Bound::Lower

@@ -3,8 +3,9 @@
 //! An entry's key and its data are written apart, so a reader can pair one position's key with another's data. That
 //! is no worse than a key collision, and the search survives both by checking every stored move before playing it.
 
+use std::convert::Infallible;
 use std::io;
-use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
 use rayon::prelude::*;
@@ -25,6 +26,31 @@ const EVAL_FLIP: u16 = 1 << 15;
 struct Cluster {
     data: [AtomicU64; WAYS],
     keys: [AtomicU16; WAYS],
+}
+
+pub(super) const CLUSTER_BYTES: usize = size_of::<Cluster>();
+
+/// A cluster's keys and data at one moment.
+pub(super) struct Snapshot([(u16, u64); WAYS]);
+
+impl Snapshot {
+    const WAY_BYTES: usize = 10;
+
+    pub fn to_bytes(&self) -> [u8; CLUSTER_BYTES] {
+        let mut bytes = [0; CLUSTER_BYTES];
+        for (way, (key, data)) in bytes.chunks_exact_mut(Self::WAY_BYTES).zip(self.0) {
+            way[..2].copy_from_slice(&key.to_le_bytes());
+            way[2..].copy_from_slice(&data.to_le_bytes());
+        }
+        bytes
+    }
+
+    pub fn from_bytes(bytes: [u8; CLUSTER_BYTES]) -> Self {
+        Self(std::array::from_fn(|way| {
+            let [low, high, data @ ..] = bytes.as_chunks::<{ Self::WAY_BYTES }>().0[way];
+            (u16::from_le_bytes([low, high]), u64::from_le_bytes(data))
+        }))
+    }
 }
 
 /// What an earlier search learnt about a position.
@@ -59,7 +85,7 @@ impl Entry {
     }
 
     #[inline(always)]
-    fn pack(&self, generation: u8) -> u64 {
+    pub(super) fn pack(&self, generation: u8) -> u64 {
         let flags = self.bound.map_or(0, |bound| bound as u8) | u8::from(self.was_pv) << 2 | generation << 3;
         u64::from(self.best_move.map_or(0, Move::bits))
             | u64::from(self.score.0 as u16) << 16
@@ -69,7 +95,7 @@ impl Entry {
     }
 
     #[inline(always)]
-    fn unpack(data: u64) -> Self {
+    pub(super) fn unpack(data: u64) -> Self {
         let eval = (data >> 32) as u16;
         Self {
             best_move: Move::from_bits(data as u16),
@@ -84,14 +110,14 @@ impl Entry {
 
 pub struct Table {
     clusters: LargeBuffer<Cluster>,
-    generation: u8,
+    generation: AtomicU8,
 }
 
 impl Table {
     /// The memory is only reserved. `clear` touches it, so that no search has to.
     pub fn new(megabytes: usize) -> io::Result<Self> {
         let clusters = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Cluster>());
-        Ok(Self { clusters: LargeBuffer::zeroed(clusters)?, generation: 0 })
+        Ok(Self { clusters: LargeBuffer::zeroed(clusters)?, generation: 0.into() })
     }
 
     pub fn megabytes(&self) -> usize {
@@ -100,13 +126,18 @@ impl Table {
 
     /// Empties the table, on all the threads of the current pool.
     pub fn clear(&mut self) {
-        self.generation = 0;
+        self.generation = 0.into();
         self.clusters.par_chunks_mut(1 << 16).for_each(bytemuck::fill_zeroes);
     }
 
     /// Makes all entries one search older.
-    pub fn age(&mut self) {
-        self.generation = (self.generation + 1) % GENERATIONS;
+    pub fn age(&self) {
+        self.generation.store((self.generation() + 1) % GENERATIONS, Relaxed);
+    }
+
+    #[inline(always)]
+    pub(super) fn generation(&self) -> u8 {
+        self.generation.load(Relaxed)
     }
 
     /// The high bits of a key choose the cluster, at any table size, and the low bits are kept to recognise it.
@@ -117,7 +148,7 @@ impl Table {
 
     #[inline(always)]
     fn searches_since(&self, data: u64) -> Depth {
-        Depth::from(self.generation.wrapping_sub((data >> 59) as u8) % GENERATIONS)
+        Depth::from(self.generation().wrapping_sub((data >> 59) as u8) % GENERATIONS)
     }
 
     #[inline(always)]
@@ -151,15 +182,76 @@ impl Table {
                 if much_deeper && age == 0 && entry.bound != Some(Bound::Exact) {
                     entry = old;
                 }
-                return cluster.data[way].store(Entry { best_move, ..entry }.pack(self.generation), Relaxed);
+                return cluster.data[way].store(Entry { best_move, ..entry }.pack(self.generation()), Relaxed);
             }
-            let worth = if data == 0 { Depth::MIN } else { old.depth - 4 * age };
+            let worth = self.worth(data);
             if worth < least_worth {
                 (victim, least_worth) = (way, worth);
             }
         }
         cluster.keys[victim].store(key as u16, Relaxed);
-        cluster.data[victim].store(entry.pack(self.generation), Relaxed);
+        cluster.data[victim].store(entry.pack(self.generation()), Relaxed);
+    }
+
+    /// How much would be lost with a slot's data.
+    #[inline(always)]
+    fn worth(&self, data: u64) -> Depth {
+        if data == 0 { Depth::MIN } else { Entry::unpack(data).depth - 4 * self.searches_since(data) }
+    }
+
+    /// Stores an exact entry, unless a deeper one is there.
+    pub(super) fn mark(&self, key: Key, entry: Entry) {
+        let old = self.probe(key);
+        if old.bound != Some(Bound::Exact) || old.depth <= entry.depth {
+            self.store(key, Entry { raw_eval: old.raw_eval, ..entry });
+        }
+    }
+
+    pub(super) fn snapshots(&self) -> impl ExactSizeIterator<Item = Snapshot> {
+        let read = |cluster: &Cluster, way: usize| (cluster.keys[way].load(Relaxed), cluster.data[way].load(Relaxed));
+        self.clusters.iter().map(move |cluster| Snapshot(std::array::from_fn(|way| read(cluster, way))))
+    }
+
+    /// Fills an empty table from one of another size.
+    pub fn copy_from(&mut self, other: &Self) {
+        let mut snapshots = other.snapshots();
+        let next = || Ok::<_, Infallible>(snapshots.next().unwrap_or(Snapshot(Default::default())));
+        let Ok(()) = self.refill(other.clusters.len() as u64, other.generation(), next);
+    }
+
+    /// Fills an empty table from the `count` clusters of another, which `next` gives in order.
+    ///
+    /// An entry's place is all that is left of its key's high bits, so it goes to every cluster here that those keys
+    /// could choose. Where a smaller table has no room for all, the entries that are worth most stay.
+    pub(super) fn refill<E>(
+        &mut self,
+        count: u64,
+        generation: u8,
+        mut next: impl FnMut() -> Result<Snapshot, E>,
+    ) -> Result<(), E> {
+        self.generation = (generation % GENERATIONS).into();
+        let (theirs, ours) = (u128::from(count), self.clusters.len() as u128);
+        for index in 0..theirs {
+            for (key, data) in next()?.0.into_iter().filter(|&(_, data)| data != 0) {
+                let targets = (index * ours / theirs) as usize..((index + 1) * ours).div_ceil(theirs) as usize;
+                self.clusters[targets].iter().for_each(|cluster| self.admit(cluster, key, data));
+            }
+        }
+        // Most of a larger table's entries are now stray copies, which should give way to new work.
+        if ours > theirs {
+            self.age();
+        }
+        Ok(())
+    }
+
+    fn admit(&self, cluster: &Cluster, key: u16, data: u64) {
+        let worth = |way: usize| self.worth(cluster.data[way].load(Relaxed));
+        // A key may stand only once in a cluster.
+        let way = (0..WAYS).min_by_key(|&way| (cluster.keys[way].load(Relaxed) != key, worth(way))).unwrap_or(0);
+        if self.worth(data) > worth(way) {
+            cluster.keys[way].store(key, Relaxed);
+            cluster.data[way].store(data, Relaxed);
+        }
     }
 
     /// Thousandths of the table that the current search has written, from a sample.
@@ -206,7 +298,7 @@ mod tests {
 
     #[test]
     fn a_deep_entry_survives_only_while_current() {
-        let mut table = Table::new(1).unwrap();
+        let table = Table::new(1).unwrap();
         table.store(7, entry(12, 1));
         table.store(7, entry(2, 1));
         assert_eq!(table.probe(7).depth, 12);

@@ -49,6 +49,8 @@ pub struct Task<'a> {
     pub lines: usize,
     /// How much worse than even a draw is for the root's mover.
     pub contempt: i32,
+    /// Iterations up to this one take up an earlier analysis.
+    pub(super) recalled_depth: Depth,
     pub report: &'a (dyn Fn(Progress<'_>, Totals) + Sync),
     /// Set when the main thread is done, to call the helpers off.
     pub(super) finished: AtomicBool,
@@ -69,6 +71,7 @@ impl<'a> Task<'a> {
             limits: SearchLimits::default(),
             lines: 1,
             contempt: 0,
+            recalled_depth: -1,
             report: &|_, _| {},
             finished: AtomicBool::new(false),
             nodes: AtomicU64::new(0),
@@ -85,11 +88,10 @@ impl<'a> Task<'a> {
         };
         self.tablebase_hits = AtomicU64::new(moves.len() as u64);
         for (root, verdict) in self.root_moves.iter_mut().zip(ranking.verdicts) {
-            root.verdict = Some(verdict);
+            root.verdict = verdict;
         }
         self.root_moves.sort_by_key(|root| std::cmp::Reverse(root.rank()));
-        // With distances, the ranking ensures progress. Without them, probes lead the search to the next capture.
-        self.tablebases = (!ranking.has_distances && self.root_moves[0].rank() > 0).then_some(tablebases);
+        self.tablebases = (!ranking.is_enough).then_some(tablebases);
     }
 
     /// Scores every move as a draw, since nobody can mate whatever is played.

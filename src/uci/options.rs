@@ -2,12 +2,16 @@
 
 use std::time::Duration;
 
-use crate::engine::{DEFAULT_HASH_MEGABYTES, DEFAULT_MOVE_OVERHEAD, MAX_HASH_MEGABYTES, MAX_THREADS, Setting};
+use crate::engine::{
+    DEFAULT_HASH_MEGABYTES, DEFAULT_MOVE_OVERHEAD, MAX_CONTEMPT, MAX_HASH_MEGABYTES, MAX_THREADS, Opponent, Setting,
+};
+use crate::tablebase::MAX_MEN;
 
 #[derive(Clone, Copy)]
 pub enum Kind {
-    /// Off by default.
-    Check,
+    Check {
+        default: bool,
+    },
     Spin {
         default: i64,
         min: i64,
@@ -17,6 +21,10 @@ pub enum Kind {
     /// Empty by default.
     Text,
 }
+
+const OFF: Kind = Kind::Check { default: false };
+/// A week.
+const MAX_SAVE_SECONDS: i64 = 7 * 24 * 3600;
 
 /// A checked value. A check is 0 or 1.
 struct Value<'a> {
@@ -32,6 +40,8 @@ pub enum Effect {
     LogFile(String),
     #[cfg(feature = "tune")]
     Tune(i32),
+    /// The value is refused, since the option needs this.
+    Needs(&'static str),
     None,
 }
 
@@ -46,6 +56,7 @@ pub fn declarations() -> Vec<Declaration> {
     let option = |name, kind, effect| Declaration { name, kind, effect };
     let count = |default: usize, max: usize| Kind::Spin { default: default as i64, min: 1, max: max as i64 };
     let overhead = Kind::Spin { default: DEFAULT_MOVE_OVERHEAD.as_millis() as i64, min: 0, max: 5000 };
+    let contempt = Kind::Spin { default: 0, min: (-MAX_CONTEMPT).into(), max: MAX_CONTEMPT.into() };
     let options = vec![
         option("Hash", count(DEFAULT_HASH_MEGABYTES, MAX_HASH_MEGABYTES), |value| {
             Engine(Setting::Hash(value.number as usize))
@@ -53,18 +64,39 @@ pub fn declarations() -> Vec<Declaration> {
         option("Threads", count(1, MAX_THREADS), |value| Engine(Setting::Threads(value.number as usize))),
         option("Clear Hash", Kind::Button, |_| Engine(Setting::ClearHash)),
         // It tells the GUI that `go ponder` works. The engine needs no warning of it.
-        option("Ponder", Kind::Check, |_| Effect::None),
+        option("Ponder", OFF, |_| Effect::None),
         option("MultiPV", count(1, 256), |value| Engine(Setting::MultiPv(value.number as usize))),
         option("Move Overhead", overhead, |value| {
             Engine(Setting::MoveOverhead(Duration::from_millis(value.number as u64)))
         }),
-        option("UCI_Chess960", Kind::Check, |value| Effect::Chess960(value.number != 0)),
-        option("UCI_ShowWDL", Kind::Check, |value| Effect::ShowWdl(value.number != 0)),
+        option("UCI_Chess960", OFF, |value| Effect::Chess960(value.number != 0)),
+        option("UCI_ShowWDL", OFF, |value| Effect::ShowWdl(value.number != 0)),
         option("SyzygyPath", Kind::Text, |value| Engine(Setting::SyzygyPath(value.text.into()))),
         option("EvalFile", Kind::Text, |value| {
             Engine(Setting::EvalFile((!value.text.is_empty()).then(|| value.text.into())))
         }),
         option("Debug Log File", Kind::Text, |value| Effect::LogFile(value.text.into())),
+        option("SyzygyProbeDepth", count(1, 100), |value| Engine(Setting::SyzygyProbeDepth(value.number as u8))),
+        option("SyzygyProbeLimit", Kind::Spin { default: MAX_MEN as i64, min: 0, max: MAX_MEN as i64 }, |value| {
+            Engine(Setting::SyzygyProbeLimit(value.number as usize))
+        }),
+        option("Syzygy50MoveRule", Kind::Check { default: true }, |value| {
+            Engine(Setting::Syzygy50MoveRule(value.number != 0))
+        }),
+        option("HashFile", Kind::Text, |value| Engine(Setting::HashFile(value.text.into()))),
+        option("Save Hash", Kind::Button, |_| Engine(Setting::SaveHash)),
+        option("Load Hash", Kind::Button, |_| Engine(Setting::LoadHash)),
+        option("HashSaveSeconds", Kind::Spin { default: 0, min: 0, max: MAX_SAVE_SECONDS }, |value| {
+            Engine(Setting::HashSaveInterval((value.number > 0).then(|| Duration::from_secs(value.number as u64))))
+        }),
+        option("NeverClearHash", OFF, |value| Engine(Setting::NeverClearHash(value.number != 0))),
+        option("UCI_AnalyseMode", OFF, |value| Engine(Setting::AnalyseMode(value.number != 0))),
+        option("Contempt", contempt, |value| Engine(Setting::Contempt(value.number as i32))),
+        option("ContemptByRating", OFF, |value| Engine(Setting::ContemptByRating(value.number != 0))),
+        option("UCI_Opponent", Kind::Text, |value| match read_opponent(value.text) {
+            None if !value.text.is_empty() => Effect::Needs("a title, a rating, human or computer, and a name"),
+            opponent => Engine(Setting::Opponent(opponent)),
+        }),
     ];
     #[cfg(feature = "tune")]
     let options = {
@@ -79,6 +111,20 @@ pub fn declarations() -> Vec<Declaration> {
     options
 }
 
+/// As in `GM 2800 human Some Name`, with `none` for an unknown title or rating.
+fn read_opponent(text: &str) -> Option<Opponent> {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let [title, rating, kind, name @ ..] = words.as_slice() else { return None };
+    let is_known = |word: &str| !word.eq_ignore_ascii_case("none");
+    Some(Opponent {
+        title: is_known(title).then(|| title.to_string()),
+        // Some GUIs write an unknown rating as zero.
+        rating: is_known(rating).then(|| rating.parse()).transpose().ok()?.filter(|&rating| rating > 0),
+        is_computer: ["human", "computer"].iter().position(|known| kind.eq_ignore_ascii_case(known))? == 1,
+        name: name.join(" "),
+    })
+}
+
 impl Declaration {
     /// The effect of `text`, and a complaint if it had to be clamped or refused.
     pub fn read(&self, text: &str) -> (Effect, Option<String>) {
@@ -86,8 +132,11 @@ impl Declaration {
         let refuse =
             |wanted: &str| (Effect::None, Some(format!("{name} needs {wanted}, not \"{text:.40}\"; it is unchanged")));
         match self.kind {
-            Kind::Button | Kind::Text => (apply(0), None),
-            Kind::Check => text
+            Kind::Button | Kind::Text => match apply(0) {
+                Effect::Needs(wanted) => refuse(wanted),
+                effect => (effect, None),
+            },
+            Kind::Check { .. } => text
                 .to_ascii_lowercase()
                 .parse::<bool>()
                 .map_or_else(|_| refuse("true or false"), |on| (apply(on.into()), None)),

@@ -177,7 +177,7 @@ pub fn greeting(options: &[Declaration]) -> Vec<String> {
     let declare = |option: &Declaration| {
         let name = option.name.to_owned();
         UciMessage::Option(match option.kind {
-            Kind::Check => UciOptionConfig::Check { name, default: Some(false) },
+            Kind::Check { default } => UciOptionConfig::Check { name, default: Some(default) },
             Kind::Spin { default, min, max } => {
                 UciOptionConfig::Spin { name, default: Some(default), min: Some(min), max: Some(max) }
             }

@@ -110,7 +110,7 @@ impl Session {
             Effect::LogFile(path) => self.send(Output::LogFile(path)),
             #[cfg(feature = "tune")]
             Effect::Tune(value) => self.engine.in_turn(move |_| crate::search::params::set(option.name, value)),
-            Effect::None => {}
+            Effect::Needs(_) | Effect::None => {}
         }
     }
 

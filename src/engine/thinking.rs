@@ -1,0 +1,128 @@
+//! One `go`, from its limits to its move.
+
+use crossbeam_channel::Receiver;
+
+use super::reporter::Reporter;
+use super::saver::Order;
+use super::{Core, Event, Limits, Line, Setting, Statistics};
+use crate::clock::Budget;
+use crate::rules::{Effort, Game, Move};
+use crate::score::{Bound, Depth, Score};
+use crate::search::{Landmarks, MAX_DEPTH, Progress, SearchLimits, Signals, Task, Totals, Variation};
+
+/// A search for a mate gives up this many plies beyond it. Reductions can hide one at its own depth.
+const MATE_SEARCH_SLACK: u32 = 22;
+
+impl Core {
+    /// Searches, waits until the move may be given, and returns it. `early` brings settings for the saver.
+    pub(super) fn think(&mut self, game: &Game, limits: &Limits, signals: &Signals, early: Receiver<Setting>) -> Event {
+        // An ordinary game's moves have nothing to save, and need not wake another thread.
+        let may_save = self.hash.has_file() || limits.clock.is_none();
+        if may_save {
+            self.hash.saver.send(Order::SearchBegan { early, is_bounded: limits.is_bounded() });
+        }
+        let moves = self.root_moves(game, limits);
+        let mut line =
+            if moves.is_empty() { self.report_no_moves(game) } else { self.search(game, &moves, limits, signals) }
+                .into_iter();
+        signals.wait_for_release(!limits.is_bounded());
+        if may_save {
+            self.hash.saver.send(Order::SearchEnded);
+        }
+        Event::BestMove { best: line.next(), ponder: line.next() }
+    }
+
+    fn is_analysis(&self, limits: &Limits) -> bool {
+        self.analyse_mode || limits.is_analysis()
+    }
+
+    fn root_moves(&self, game: &Game, limits: &Limits) -> Vec<Move> {
+        let legal = game.position().legal_moves().to_vec();
+        let Some(texts) = &limits.search_moves else { return legal };
+        let wanted: Vec<Move> = texts.iter().filter_map(|text| game.parse_move(text).ok()).collect();
+        if wanted.is_empty() {
+            self.notice("searchmoves names no legal move, so all moves are searched".into());
+        }
+        legal.into_iter().filter(|mv| wanted.is_empty() || wanted.contains(mv)).collect()
+    }
+
+    fn report_no_moves(&self, game: &Game) -> Vec<String> {
+        let score = if game.position().in_check() { Score::mated_in(0) } else { Score::DRAW };
+        let variation = Variation { moves: Vec::new(), score, bound: Bound::Exact, depth: 0, selective_depth: 0 };
+        self.emit(Event::Lines(vec![Line::new(&mut game.clone(), &variation)], Statistics::default()));
+        Vec::new()
+    }
+
+    fn search_limits(&mut self, limits: &Limits) -> SearchLimits {
+        let by_clock = limits.clock.map(|reading| self.clock.budget(reading, self.overhead));
+        let fixed = limits.move_time.map(|time| Budget::fixed(time, self.overhead));
+        let budget = by_clock.into_iter().chain(fixed).reduce(Budget::and);
+        if let Some(budget) = budget.filter(|_| self.debug) {
+            let class = by_clock.and(self.clock.class()).map_or("fixed".into(), |class| class.to_string());
+            self.notice(format!("time control {class}; {budget}"));
+        }
+        let depth = limits.depth.or(limits.mate.map(|moves| moves.saturating_mul(2).saturating_add(MATE_SEARCH_SLACK)));
+        SearchLimits {
+            depth: depth.map_or(MAX_DEPTH, |depth| depth.min(MAX_DEPTH as u32) as Depth),
+            nodes: limits.nodes.unwrap_or(u64::MAX),
+            mate: limits.mate.map(|moves| moves as usize),
+            budget,
+            ..SearchLimits::default()
+        }
+    }
+
+    /// Returns the best line's moves.
+    fn search(&mut self, game: &Game, moves: &[Move], limits: &Limits, signals: &Signals) -> Vec<String> {
+        let (is_analysis, has_clock) = (self.is_analysis(limits), limits.clock.is_some());
+        let contempt = if is_analysis { 0 } else { self.contempt.at(game.position()) };
+        self.hash.begin_search(&self.pool, is_analysis, contempt != 0);
+        let builds_on_table = !has_clock && (is_analysis || self.hash.is_precious());
+        let limits = self.search_limits(limits);
+        self.tablebases.iter_mut().for_each(|(_, tablebases)| tablebases.probing = self.probing);
+
+        let (table, reporter) = (self.hash.shared.table(), Reporter::new(&self.sink, game, signals));
+        let note = |lines: &[Variation]| {
+            if !has_clock && let Some(landmarks) = Landmarks::along(game.position(), lines) {
+                self.hash.shared.notes().landmarks = landmarks;
+            }
+        };
+        let report = |progress: Progress<'_>, totals: Totals| {
+            if let Progress::Lines(lines) = progress {
+                note(lines);
+            }
+            reporter.report(progress, totals);
+        };
+        let mut task = Task::new(game.positions(), moves, &table, signals);
+        (task.limits, task.lines, task.contempt, task.report) = (limits, self.lines, contempt, &report);
+        // Steps along a line count as one long search, so that the entries of the first do not grow old.
+        if !(builds_on_table && task.recall()) {
+            table.age();
+        }
+        if game.position().is_dead(Effort::QUICK) {
+            task.declare_dead();
+        } else if let Some((_, tablebases)) = &self.tablebases {
+            task.use_tablebases(tablebases);
+        }
+
+        let mut best = self.pool.search(self.level, &task);
+        if best.is_empty() {
+            self.notice("the search failed, which is a bug; playing the first legal move".into());
+            best.push(Variation {
+                moves: vec![moves[0]],
+                score: Score::DRAW,
+                bound: Bound::Exact,
+                depth: 0,
+                selective_depth: 0,
+            });
+        }
+        note(&best);
+        if builds_on_table {
+            self.hash.shared.notes().landmarks.restore(&table);
+        }
+        self.tablebases
+            .iter()
+            .flat_map(|(_, tablebases)| tablebases.take_faults())
+            .for_each(|fault| self.notice(fault));
+        reporter.conclude(&best, task.totals())
+    }
+}

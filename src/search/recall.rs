@@ -1,0 +1,89 @@
+//! Taking up an earlier analysis.
+//!
+//! A search never trusts the table on its principal variation, and its first shallow iterations overwrite the deep
+//! entries there. Both are right in a game, and both make an analyst wait for the same depth twice. So up to the depth
+//! that the table already holds for the root, exact entries settle principal nodes, and deeper entries are left alone.
+
+use fearless_simd::Simd;
+
+use super::node::Node;
+use super::probes::TRUSTED_HALFMOVES;
+use super::table::Entry;
+use super::worker::Searcher;
+use super::{Table, Task, Variation};
+use crate::rules::{Game, Key, Position};
+use crate::score::{Bound, Depth, MAX_PLY, Score};
+
+/// The exact entries along a search's best lines. An unfinished iteration leaves mere bounds in their place.
+#[derive(Clone, Default)]
+pub struct Landmarks(pub(super) Vec<(Key, Entry)>);
+
+impl Landmarks {
+    /// `None` unless every line is exact.
+    pub fn along(root: &Position, lines: &[Variation]) -> Option<Self> {
+        if lines.iter().any(|line| line.bound != Bound::Exact) {
+            return None;
+        }
+        let mut entries = Vec::new();
+        for line in lines.iter().filter(|line| !line.score.is_decisive()) {
+            let (mut position, mut score) = (root.clone(), line.score);
+            for (pair, depth) in line.moves.windows(2).zip((1..line.depth).rev()) {
+                position.play(pair[0]);
+                score = -score;
+                let (best_move, bound) = (Some(pair[1]), Some(Bound::Exact));
+                entries.push((position.key(), Entry { best_move, score, bound, depth, raw_eval: None, was_pv: true }));
+            }
+        }
+        Some(Self(entries))
+    }
+
+    pub fn restore(&self, table: &Table) {
+        self.0.iter().for_each(|&(key, entry)| table.mark(key, entry));
+    }
+}
+
+impl Task<'_> {
+    /// Lets the search build on what the table holds for the root. Returns whether it holds anything.
+    pub fn recall(&mut self) -> bool {
+        let root = self.root();
+        let children = self.root_moves.iter().map(|child| self.table.probe(root.after(child.mv).key()));
+        let exact = children.filter(|entry| entry.bound == Some(Bound::Exact)).map(|entry| entry.depth + 1);
+        let known = exact.fold(self.table.probe(root.key()).depth, Depth::max);
+        // The table knows nothing of the way here, which matters once a draw by rule is within reach.
+        let has_repeated = !Game::repeated_keys(self.game).is_empty();
+        let safe = if has_repeated { 0 } else { TRUSTED_HALFMOVES.saturating_sub(root.halfmoves()) };
+        self.recalled_depth = known.min(safe.into());
+        known > 0
+    }
+}
+
+impl<S: Simd> Searcher<'_, S> {
+    #[inline(always)]
+    pub(super) fn is_recalling(&self) -> bool {
+        self.root_depth <= self.task.recalled_depth
+    }
+
+    /// Settles a principal node, line and all, from an exact entry. A mate is searched again, for its whole line.
+    #[cold]
+    pub(super) fn recall_line(&mut self, node: &Node<'_>) -> Option<Score> {
+        let Entry { score, bound, depth, .. } = node.entry;
+        if self.ply == 0 || bound != Some(Bound::Exact) || depth < node.depth.max(1) || score.is_decisive() {
+            return None;
+        }
+        let (mut position, mut entry, mut ply) = (node.position.clone(), node.entry, self.ply);
+        self.variations[self.ply].clear();
+        while let Some(mv) = entry.best_move.filter(|&mv| position.is_legal(mv))
+            && entry.bound == Some(Bound::Exact)
+            && ply < MAX_PLY
+            && !self.repetitions.is_draw(&position, ply)
+        {
+            self.variations[self.ply].push(mv);
+            position.play(mv);
+            ply += 1;
+            self.repetitions.enter(ply, position.key());
+            entry = self.table.probe(position.key());
+        }
+        self.selective_depth = self.selective_depth.max(ply);
+        Some(score)
+    }
+}
