@@ -7,8 +7,9 @@ use bytemuck::Zeroable;
 use fearless_simd::Simd;
 use shakmaty::{Bitboard, Color, Piece, Role, Square};
 
-use super::kernels::{self, TILE, Tile};
-use super::{ACTIVATION_ONE, Network, OUTPUT_ONE, OUTPUT_SCALE, View, feature};
+use super::kernels::{self, TILE, Tile, Weights};
+use super::network::Inputs;
+use super::{ACTIVATION_ONE, Network, OUTPUT_ONE, OUTPUT_SCALE, Shape, View, feature};
 use crate::rules::{Change, Position};
 use crate::score::MAX_PLY;
 
@@ -27,6 +28,12 @@ struct Step {
 
 pub struct Evaluator {
     network: Arc<Network>,
+    line: Line,
+}
+
+/// The accumulators from the root to the current position.
+struct Line {
+    shape: Shape,
     /// Tiles in one accumulator.
     tiles: usize,
     steps: Vec<Step>,
@@ -46,33 +53,35 @@ fn feature_of(man: Option<(Piece, Square)>) -> u16 {
 impl Evaluator {
     pub fn new(network: Arc<Network>) -> Self {
         let (tiles, views) = (network.shape.width / TILE, 4 * network.shape.king_buckets());
-        Self {
-            network,
+        let line = Line {
+            shape: network.shape,
             tiles,
             steps: vec![Step::default(); MAX_PLY + 2],
             top: 0,
             sums: vec![Tile::zeroed(); 2 * tiles * (MAX_PLY + 2)],
             cached_sums: vec![Tile::zeroed(); views * tiles],
             cached_men: vec![Default::default(); views],
-        }
+        };
+        Self { network, line }
     }
 
     /// Starts a line at `position`.
     pub fn reset(&mut self, position: &Position) {
-        self.top = 0;
-        let views = [Color::Black, Color::White].map(|color| self.network.shape.view(color, position.king(color)));
-        self.steps[0] = Step { views, ..Step::default() };
+        let views = [Color::Black, Color::White].map(|color| self.line.shape.view(color, position.king(color)));
+        self.line.top = 0;
+        self.line.steps[0] = Step { views, ..Step::default() };
     }
 
     /// Notes a move. A null move needs no note.
     #[inline(always)]
     pub fn push(&mut self, change: &Change) {
-        let mut views = self.steps[self.top].views;
+        let line = &mut self.line;
+        let mut views = line.steps[line.top].views;
         if let (Piece { role: Role::King, color }, square) = change.placed {
-            views[color as usize] = self.network.shape.view(color, square);
+            views[color as usize] = line.shape.view(color, square);
         }
-        self.top += 1;
-        self.steps[self.top] = Step {
+        line.top += 1;
+        line.steps[line.top] = Step {
             added: [feature_of(Some(change.placed)), feature_of(change.also_placed)],
             removed: [feature_of(Some(change.lifted)), feature_of(change.also_lifted)],
             views,
@@ -82,23 +91,33 @@ impl Evaluator {
 
     #[inline(always)]
     pub fn pop(&mut self) {
-        self.top -= 1;
+        self.line.top -= 1;
     }
 
     /// The network's value for the mover of `position`, which the noted moves must lead to.
     #[inline(always)]
     pub fn value<S: Simd>(&mut self, simd: S, position: &Position) -> i32 {
-        for viewer in Color::ALL {
-            self.catch_up(simd, position, viewer);
-        }
-        let bucket = self.network.shape.output_bucket(position.occupied().count());
-        let (sums, weights, tiles) = (&self.sums, &self.network.outputs, self.tiles);
-        let ours = &sums[self.offset(self.top, position.turn())..][..tiles];
-        let theirs = &sums[self.offset(self.top, !position.turn())..][..tiles];
-        let weights = [&weights[2 * bucket * tiles..][..tiles], &weights[(2 * bucket + 1) * tiles..][..tiles]];
-        let output = kernels::output(simd, [ours, theirs], weights) / i32::from(ACTIVATION_ONE);
-        let output = i64::from(output) + i64::from(self.network.biases[bucket]);
+        let (network, tiles) = (&*self.network, self.line.tiles);
+        let bucket = network.shape.output_bucket(position.occupied().count());
+        let weights = network.outputs[2 * bucket * tiles..][..2 * tiles].split_at(tiles).into();
+        let output = match &network.inputs {
+            Inputs::Words(rows) => self.line.output(simd, position, rows, weights),
+            Inputs::Bytes(rows) => self.line.output(simd, position, rows, weights),
+        };
+        let output = i64::from(output / i32::from(ACTIVATION_ONE)) + i64::from(network.biases[bucket]);
         (output * i64::from(OUTPUT_SCALE) / i64::from(ACTIVATION_ONE * OUTPUT_ONE)) as i32
+    }
+}
+
+impl Line {
+    #[inline(always)]
+    fn output<S: Simd, W: Weights>(&mut self, simd: S, position: &Position, rows: &[W], weights: [&[Tile]; 2]) -> i32 {
+        for viewer in Color::ALL {
+            self.catch_up(simd, position, rows, viewer);
+        }
+        let ours = &self.sums[self.offset(self.top, position.turn())..][..self.tiles];
+        let theirs = &self.sums[self.offset(self.top, !position.turn())..][..self.tiles];
+        kernels::output::<S, W>(simd, [ours, theirs], weights)
     }
 
     #[inline(always)]
@@ -107,27 +126,27 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    fn catch_up<S: Simd>(&mut self, simd: S, position: &Position, viewer: Color) {
+    fn catch_up<S: Simd, W: Weights>(&mut self, simd: S, position: &Position, rows: &[W], viewer: Color) {
         let side = viewer as usize;
         let view = self.steps[self.top].views[side];
         let mut known = self.top;
         while !self.steps[known].computed[side] {
             if known == 0 || self.steps[known - 1].views[side] != view {
-                return self.refresh(simd, position, viewer);
+                return self.refresh(simd, position, rows, viewer);
             }
             known -= 1;
         }
         for step in known + 1..self.top + 1 {
-            self.advance(simd, step, viewer);
+            self.advance(simd, rows, step, viewer);
         }
     }
 
     /// Computes the accumulator at `step` from the one before.
     #[inline(always)]
-    fn advance<S: Simd>(&mut self, simd: S, step: usize, viewer: Color) {
+    fn advance<S: Simd, W: Weights>(&mut self, simd: S, rows: &[W], step: usize, viewer: Color) {
         let (tiles, offset) = (self.tiles, self.offset(step, viewer));
         let Step { added, removed, views, .. } = self.steps[step];
-        let rows: &[Tile] = &self.network.inputs;
+
         let row = |feature: u16| &rows[views[viewer as usize].row(feature.into()) * tiles..][..tiles];
         let (before, after) = self.sums.split_at_mut(offset);
         let (source, target) = (&before[offset - 2 * tiles..][..tiles], &mut after[..tiles]);
@@ -144,7 +163,7 @@ impl Evaluator {
 
     /// Computes the newest accumulator from the cache, by the men that differ.
     #[inline(always)]
-    fn refresh<S: Simd>(&mut self, simd: S, position: &Position, viewer: Color) {
+    fn refresh<S: Simd, W: Weights>(&mut self, simd: S, position: &Position, rows: &[W], viewer: Color) {
         let (tiles, offset) = (self.tiles, self.offset(self.top, viewer));
         let view = self.steps[self.top].views[viewer as usize];
         let slot = 4 * usize::from(view.bucket) + 2 * usize::from(view.is_mirrored()) + viewer as usize;
@@ -160,7 +179,7 @@ impl Evaluator {
             }
         }
         let (target, cached) = (&mut self.sums[offset..][..tiles], &mut self.cached_sums[slot * tiles..][..tiles]);
-        kernels::refresh(simd, target, cached, &self.network.inputs, &added, &removed);
+        kernels::refresh(simd, target, cached, rows, &added, &removed);
         self.steps[self.top].computed[viewer as usize] = true;
     }
 }

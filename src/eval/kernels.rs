@@ -5,7 +5,7 @@
 #![allow(clippy::needless_range_loop)]
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{i16x32, i32x16, prelude::*};
+use fearless_simd::{i8x64, i16x32, i32x16, prelude::*};
 
 use super::ACTIVATION_ONE;
 
@@ -18,21 +18,46 @@ pub const TILE: usize = LANES * VECTORS;
 #[repr(C, align(64))]
 pub struct Tile([[i16; LANES]; VECTORS]);
 
-impl Tile {
+/// A tile of input weights that were all even and small enough to halve into a byte, which halves the cache they need.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct ByteTile([[i8; 2 * LANES]; VECTORS / 2]);
+
+/// A tile of input weights, as it is stored.
+pub trait Weights {
+    /// What a stored 1 stands for.
+    const STEP: i16;
+
+    fn load<S: Simd>(&self, simd: S, vector: usize) -> i16x32<S>;
+}
+
+impl Weights for Tile {
+    const STEP: i16 = 1;
+
     #[inline(always)]
     fn load<S: Simd>(&self, simd: S, vector: usize) -> i16x32<S> {
         i16x32::load_array_ref(simd, &self.0[vector])
     }
 }
 
+impl Weights for ByteTile {
+    const STEP: i16 = 2;
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S, vector: usize) -> i16x32<S> {
+        let (low, high) = i8x64::load_array_ref(simd, &self.0[vector / 2]).widen();
+        if vector.is_multiple_of(2) { low } else { high }
+    }
+}
+
 /// Sets `target` to `source` plus the `added` rows less the `removed` ones, in one pass.
 #[inline(always)]
-pub fn update<S: Simd, const ADDED: usize, const REMOVED: usize>(
+pub fn update<S: Simd, W: Weights, const ADDED: usize, const REMOVED: usize>(
     simd: S,
     target: &mut [Tile],
     source: &[Tile],
-    added: [&[Tile]; ADDED],
-    removed: [&[Tile]; REMOVED],
+    added: [&[W]; ADDED],
+    removed: [&[W]; REMOVED],
 ) {
     for tile in 0..target.len() {
         for vector in 0..VECTORS {
@@ -50,11 +75,11 @@ pub fn update<S: Simd, const ADDED: usize, const REMOVED: usize>(
 
 /// Adds and removes any number of `rows` in `sums`, and leaves a copy in `target`. Rows go by their first tile.
 #[inline(always)]
-pub fn refresh<S: Simd>(
+pub fn refresh<S: Simd, W: Weights>(
     simd: S,
     target: &mut [Tile],
     sums: &mut [Tile],
-    rows: &[Tile],
+    rows: &[W],
     added: &[usize],
     removed: &[usize],
 ) {
@@ -82,12 +107,12 @@ pub fn refresh<S: Simd>(
 
 /// The sum of `weight * activation²` over both accumulators, with activations clipped to 0..1 (SCReLU).
 #[inline(always)]
-pub fn output<S: Simd>(simd: S, accumulators: [&[Tile]; 2], weights: [&[Tile]; 2]) -> i32 {
+pub fn output<S: Simd, W: Weights>(simd: S, accumulators: [&[Tile]; 2], weights: [&[Tile]; 2]) -> i32 {
     let mut sums = [i32x16::splat(simd, 0); VECTORS];
     for tile in 0..accumulators[0].len() {
         for side in 0..2 {
             for vector in 0..VECTORS {
-                let activation = accumulators[side][tile].load(simd, vector).max(0).min(ACTIVATION_ONE);
+                let activation = (accumulators[side][tile].load(simd, vector) * W::STEP).max(0).min(ACTIVATION_ONE);
                 // The square would overflow 16 bits; the product with a weight does not.
                 sums[vector] += (activation * weights[side][tile].load(simd, vector)).pairwise_dot_product(activation);
             }

@@ -9,6 +9,6 @@ mod tests;
 
 pub use accumulator::Evaluator;
 pub use file::NetworkError;
-#[cfg(feature = "lab")]
-pub use network::FEATURES;
 pub use network::{ACTIVATION_ONE, Network, OUTPUT_ONE, OUTPUT_SCALE, Shape, View, feature};
+#[cfg(feature = "lab")]
+pub use network::{BYTE_LIMIT, BYTE_STEP, FEATURES};

@@ -1,11 +1,13 @@
 //! The network's shape and weights, and how a board becomes its inputs.
 
+use std::io;
 use std::sync::{Arc, OnceLock};
 
+use bytemuck::Pod;
 use shakmaty::{Color, Piece, Square};
 
 use super::NetworkError;
-use super::kernels::{TILE, Tile};
+use super::kernels::{ByteTile, TILE, Tile};
 use crate::memory::LargeBuffer;
 
 /// Inputs for each king bucket: 6 kinds of man, 2 owners, 64 squares.
@@ -94,10 +96,37 @@ impl Shape {
     }
 }
 
+/// The input weights that fit a byte are the multiples of this, up to `BYTE_LIMIT` either side of zero.
+#[cfg(any(test, feature = "lab"))]
+pub const BYTE_STEP: i16 = <ByteTile as super::kernels::Weights>::STEP;
+#[cfg(feature = "lab")]
+pub const BYTE_LIMIT: i16 = BYTE_STEP * i8::MAX as i16;
+
+pub(super) enum Inputs {
+    Words(LargeBuffer<Tile>),
+    Bytes(LargeBuffer<ByteTile>),
+}
+
+impl Inputs {
+    pub(super) fn words(weights: &[i16]) -> io::Result<Self> {
+        tiles(weights).map(Self::Words)
+    }
+
+    pub(super) fn bytes(weights: &[i8]) -> io::Result<Self> {
+        tiles(weights).map(Self::Bytes)
+    }
+}
+
+fn tiles<W: Pod, T: Pod>(weights: &[W]) -> io::Result<LargeBuffer<T>> {
+    let mut tiles = LargeBuffer::<T>::zeroed(weights.len() / TILE)?;
+    bytemuck::cast_slice_mut(&mut tiles).copy_from_slice(weights);
+    Ok(tiles)
+}
+
 pub struct Network {
     pub(super) shape: Shape,
     /// A row for each input. There is no bias: it is part of the rows for the viewer's own king.
-    pub(super) inputs: LargeBuffer<Tile>,
+    pub(super) inputs: Inputs,
     /// For each bucket, the weights on the mover's accumulator and then on the other side's.
     pub(super) outputs: Vec<Tile>,
     /// In units of `1 / (ACTIVATION_ONE * OUTPUT_ONE)`.
@@ -113,27 +142,49 @@ impl Network {
         Arc::clone(EMBEDDED.get_or_init(|| Arc::new(load())))
     }
 
-    pub fn new(shape: Shape, inputs: &[i16], outputs: &[i16], biases: &[i32]) -> Result<Self, NetworkError> {
-        shape.validate()?;
-        let expected = (shape.input_weights(), shape.output_weights(), shape.output_buckets);
-        assert_eq!((inputs.len(), outputs.len(), biases.len()), expected, "the weights must fit the shape");
+    pub(super) fn assemble(
+        shape: Shape,
+        inputs: Inputs,
+        outputs: &[i16],
+        biases: &[i32],
+    ) -> Result<Self, NetworkError> {
         // The kernel multiplies an activation by its weight in 16 bits.
         if let Some(&weight) = outputs.iter().find(|weight| weight.checked_mul(ACTIVATION_ONE).is_none()) {
             return Err(NetworkError::OutputWeight(weight));
         }
-        let mut rows = LargeBuffer::<Tile>::zeroed(inputs.len() / TILE)?;
-        bytemuck::cast_slice_mut(&mut rows).copy_from_slice(inputs);
-        Ok(Self { shape, inputs: rows, outputs: bytemuck::pod_collect_to_vec(outputs), biases: biases.to_vec() })
+        Ok(Self { shape, inputs, outputs: bytemuck::pod_collect_to_vec(outputs), biases: biases.to_vec() })
+    }
+}
+
+#[cfg(any(test, feature = "lab"))]
+impl Network {
+    /// The input weights are kept as bytes if they all fit.
+    pub fn new(shape: Shape, inputs: &[i16], outputs: &[i16], biases: &[i32]) -> Result<Self, NetworkError> {
+        shape.validate()?;
+        let expected = (shape.input_weights(), shape.output_weights(), shape.output_buckets);
+        assert_eq!((inputs.len(), outputs.len(), biases.len()), expected, "the weights must fit the shape");
+        let as_byte = |weight: &i16| i8::try_from(weight / BYTE_STEP).ok().filter(|_| weight % BYTE_STEP == 0);
+        let bytes: Option<Vec<i8>> = inputs.iter().map(as_byte).collect();
+        Self::assemble(
+            shape,
+            bytes.map_or_else(|| Inputs::words(inputs), |bytes| Inputs::bytes(&bytes))?,
+            outputs,
+            biases,
+        )
     }
 
-    #[cfg(any(test, feature = "lab"))]
     pub fn shape(&self) -> &Shape {
         &self.shape
     }
 
     /// The input weights, output weights and biases, as `new` takes them.
-    #[cfg(any(test, feature = "lab"))]
-    pub fn weights(&self) -> (&[i16], &[i16], &[i32]) {
-        (bytemuck::cast_slice(&self.inputs), bytemuck::cast_slice(&self.outputs), &self.biases)
+    pub fn weights(&self) -> (Vec<i16>, &[i16], &[i32]) {
+        let inputs = match &self.inputs {
+            Inputs::Words(rows) => bytemuck::cast_slice(rows).to_vec(),
+            Inputs::Bytes(rows) => {
+                bytemuck::cast_slice(rows).iter().map(|&byte: &i8| BYTE_STEP * i16::from(byte)).collect()
+            }
+        };
+        (inputs, bytemuck::cast_slice(&self.outputs), &self.biases)
     }
 }

@@ -14,8 +14,7 @@ fn fresh(network: &Arc<Network>, level: Level, position: &Position) -> i32 {
 }
 
 /// The network as `docs/network.md` defines it, in floating point.
-fn float_value(network: &Network, position: &Position) -> f64 {
-    let (shape, (inputs, outputs, biases)) = (network.shape(), network.weights());
+fn float_value(shape: &Shape, (inputs, outputs, biases): &(Vec<i16>, &[i16], &[i32]), position: &Position) -> f64 {
     let bucket = (position.occupied().count() - 1) * shape.output_buckets / 32;
     let mut output = f64::from(biases[bucket]) / (255.0 * 64.0);
     for (side, viewer) in [position.turn(), !position.turn()].into_iter().enumerate() {
@@ -38,22 +37,24 @@ fn float_value(network: &Network, position: &Position) -> f64 {
     400.0 * output
 }
 
-fn small_network() -> Network {
+/// Its input weights are multiples of `step`, so 1 gives the first format and 2 the second.
+fn small_network(step: i16) -> Network {
     let shape = Shape { width: 128, king_map: std::array::from_fn(|square| (square % 3) as u8), output_buckets: 2 };
     let mut rng = fastrand::Rng::with_seed(1);
-    let mut weights = |count, limit: i16| (0..count).map(|_| rng.i16(-limit..=limit)).collect::<Vec<_>>();
-    Network::new(shape, &weights(shape.input_weights(), 60), &weights(shape.output_weights(), 128), &[5000, -300])
-        .unwrap()
+    let inputs: Vec<i16> = (0..shape.input_weights()).map(|_| step * rng.i16(-60..=60)).collect();
+    let outputs: Vec<i16> = (0..shape.output_weights()).map(|_| rng.i16(-128..=128)).collect();
+    Network::new(shape, &inputs, &outputs, &[5000, -300]).unwrap()
 }
 
 #[test]
 fn integer_output_matches_floating_point_on_every_instruction_set() {
-    for network in [Network::embedded(), Arc::new(small_network())] {
+    for network in [Network::embedded(), Arc::new(small_network(1)), Arc::new(small_network(2))] {
+        let weights = network.weights();
         for position in random_positions(1, 3000).iter().step_by(17) {
             let values: Vec<i32> =
                 instruction_sets().iter().map(|&(_, level)| fresh(&network, level, position)).collect();
             assert!(values.iter().all(|&value| value == values[0]));
-            assert!((f64::from(values[0]) - float_value(&network, position)).abs() < 1.1);
+            assert!((f64::from(values[0]) - float_value(network.shape(), &weights, position)).abs() < 1.1);
         }
     }
 }
@@ -93,14 +94,23 @@ fn the_embedded_network_sees_both_colours_alike_and_knows_a_queen_is_good() {
 }
 
 #[test]
-fn a_file_reads_back_and_each_kind_of_damage_is_named() {
-    let bytes = small_network().to_bytes();
-    assert_eq!(Network::from_bytes(&bytes).unwrap().to_bytes(), bytes);
+fn a_file_of_either_format_reads_back() {
+    for version in [1, 2] {
+        let network = small_network(version.into());
+        let bytes = network.to_bytes();
+        assert_eq!((bytes[8], bytes.len()), (version, 3 * 768 * 128 * usize::from(3 - version) + 1088));
+        assert!(Network::from_bytes(&bytes).unwrap().weights() == network.weights());
+    }
+}
+
+#[test]
+fn each_kind_of_damage_to_a_file_is_named() {
+    let bytes = small_network(2).to_bytes();
     let with = |at: usize, byte: u8| [&bytes[..at], &[byte], &bytes[at + 1..]].concat();
     for (damaged, cause) in [
         (Vec::new(), "not a Passant network"),
         (with(0, b'X'), "not a Passant network"),
-        (with(8, 2), "format version 2"),
+        (with(8, 3), "format version 3"),
         (with(12, 1), "width must be"),
         (with(15, 0xff), "width must be"),
         (with(16, 0), "buckets"),

@@ -37,10 +37,10 @@ pub struct Args {
     #[arg(long)]
     samples: f64,
     /// Neurons in each accumulator: a multiple of 256
-    #[arg(long, default_value_t = 512)]
+    #[arg(long, default_value_t = 1024)]
     width: usize,
     /// Sets of input weights, chosen by the king's square
-    #[arg(long, value_enum, default_value = "8")]
+    #[arg(long, value_enum, default_value = "10")]
     king_buckets: KingBuckets,
     /// Sets of output weights, chosen by the number of men
     #[arg(long, default_value_t = 8)]
@@ -67,17 +67,20 @@ enum KingBuckets {
     Six,
     #[value(name = "8")]
     Eight,
+    #[value(name = "10")]
+    Ten,
 }
 
 impl KingBuckets {
     /// Finest near home, where kings spend the middlegame.
     fn map(self) -> [u8; 32] {
-        let ranks: [[u8; 4]; 5] = match self {
-            Self::One => [[0; 4]; 5],
-            Self::Six => [[0, 0, 1, 1], [2, 2, 3, 3], [4; 4], [4; 4], [5; 4]],
-            Self::Eight => [[0, 0, 1, 2], [3, 3, 4, 4], [5, 5, 6, 6], [5, 5, 6, 6], [7; 4]],
+        let ranks: [[u8; 4]; 6] = match self {
+            Self::One => [[0; 4]; 6],
+            Self::Six => [[0, 0, 1, 1], [2, 2, 3, 3], [4; 4], [4; 4], [5; 4], [5; 4]],
+            Self::Eight => [[0, 0, 1, 2], [3, 3, 4, 4], [5, 5, 6, 6], [5, 5, 6, 6], [7; 4], [7; 4]],
+            Self::Ten => [[0, 1, 2, 3], [4, 4, 5, 5], [6, 6, 7, 7], [8; 4], [8; 4], [9; 4]],
         };
-        std::array::from_fn(|square| ranks[(square / 4).min(4)][square % 4])
+        std::array::from_fn(|square| ranks[(square / 4).min(5)][square % 4])
     }
 }
 

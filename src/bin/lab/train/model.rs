@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use bytemuck::{cast_slice, cast_slice_mut};
 use fastrand::Rng;
 use fearless_simd::{Level, dispatch, f32x16, i16x32, i32x16, prelude::*};
-use passant::lab::eval::{ACTIVATION_ONE, FEATURES, Network, OUTPUT_ONE, Shape};
+use passant::lab::eval::{ACTIVATION_ONE, BYTE_LIMIT, BYTE_STEP, FEATURES, Network, OUTPUT_ONE, Shape};
 use passant::lab::memory::LargeBuffer;
 use rayon::prelude::*;
 
@@ -46,10 +46,9 @@ fn adam<S: Simd>(simd: S, cell: &mut Cell, gradient: f32x16<S>, (rate, scale): (
 }
 
 #[inline(always)]
-fn quantise<S: Simd>(low: f32x16<S>, high: f32x16<S>, one: i16) -> [i16; 32] {
-    let low: i32x16<S> = (low * f32::from(one)).round_ties_even().to_int();
-    let both: i16x32<S> = low.saturating_narrow((high * f32::from(one)).round_ties_even().to_int());
-    both.to_array()
+fn quantise<S: Simd>(low: f32x16<S>, high: f32x16<S>, one: f32) -> i16x32<S> {
+    let low: i32x16<S> = (low * one).round_ties_even().to_int();
+    low.saturating_narrow((high * one).round_ties_even().to_int())
 }
 
 pub struct Model {
@@ -198,7 +197,7 @@ impl Model {
             let mut shares: Vec<_> = gradients.iter_mut().map(|share| share.outputs.as_chunks_mut().0).collect();
             for (pair, rounded) in self.outputs.as_chunks_mut().0.iter_mut().enumerate() {
                 let [low, high] = [2 * pair, 2 * pair + 1].map(|i| adam(simd, &mut parts.outputs[i], drain(simd, &mut shares, 1, i), pace));
-                *rounded = quantise(low, high, OUTPUT_ONE);
+                *rounded = quantise(low, high, OUTPUT_ONE.into()).to_array();
             }
             for (bucket, cell) in parts.biases.iter_mut().enumerate() {
                 let sum: f32 = gradients.iter_mut().map(|share| std::mem::take(&mut share.biases[bucket])).sum();
@@ -261,7 +260,9 @@ fn step_feature<S: Simd>(
         for pair in 0..row / 2 {
             let low = common[2 * pair] + f32x16::load_array(simd, own[bucket * row + 2 * pair][0]);
             let high = common[2 * pair + 1] + f32x16::load_array(simd, own[bucket * row + 2 * pair + 1][0]);
-            rounded[bucket].as_chunks_mut().0[pair] = quantise(low, high, ACTIVATION_ONE);
+            // Rounded to what fits a byte.
+            let steps = quantise(low, high, f32::from(ACTIVATION_ONE) / f32::from(BYTE_STEP));
+            rounded[bucket].as_chunks_mut().0[pair] = (steps * BYTE_STEP).max(-BYTE_LIMIT).min(BYTE_LIMIT).to_array();
         }
     }
 }

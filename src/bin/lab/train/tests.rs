@@ -63,11 +63,11 @@ fn the_gradient_matches_finite_differences() {
         [(|model| &mut model.inputs, &gradients.inputs, 255.0), (|model| &mut model.outputs, &gradients.outputs, 64.0)];
     for (weights, gradient, one) in layers {
         let steepest = (0..gradient.len()).max_by(|&a, &b| gradient[a].abs().total_cmp(&gradient[b].abs())).unwrap();
-        let [up, down, _] = [1, -2, 1].map(|step| {
+        let [up, down, _] = [2, -4, 2].map(|step| {
             weights(&mut model)[steepest] += step;
             backprop.run(&model, &records, None)
         });
-        assert!(((up - down) * one / 2.0 / f64::from(gradient[steepest]) - 1.0).abs() < 0.03);
+        assert!(((up - down) * one / 4.0 / f64::from(gradient[steepest]) - 1.0).abs() < 0.03);
     }
 }
 
