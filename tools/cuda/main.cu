@@ -1,0 +1,80 @@
+// Plays the teacher's noisy games and trains a network on them, all on one GPU. `docs/network.md` says how to run it.
+#include <chrono>
+#include <map>
+
+#include "files.cuh"
+
+#ifndef ROUND
+// Samples generated between spells of training.
+#define ROUND (1u << 25)
+#endif
+constexpr unsigned POOL = 32 * ROUND, PLAYERS = 132 * 20, STARTS = 1 << 20, CHESS960_ONE_IN = 12, WARM_UP_STEPS = 200;
+
+// Every book is drawn from equally often.
+static const Ply* draw_starts(const std::vector<std::string>& paths, Random& random) {
+    std::vector<std::vector<Ply>> books;
+    for (const std::string& path : paths) books.push_back(read_book(path));
+    std::vector<Ply> starts(STARTS);
+    for (Ply& start : starts) {
+        const std::vector<Ply>& book = books[random.below(books.size())];
+        start = random.one_in(CHESS960_ONE_IN) ? double_chess960(random) : book[random.below(book.size())];
+    }
+    return upload(starts);
+}
+
+static void run(std::map<std::string, std::vector<std::string>> flags) {
+    require(flags.count("--teacher") && flags.count("--book") && flags.count("--validation") && flags.count("--out"),
+            "usage: --teacher F --book F... --validation SHARD... --out F [--seconds N] [--rate R] [--reuse N] [--seed N]");
+    auto number = [&](const char* flag, double otherwise) { return flags.count(flag) ? std::stod(flags[flag][0]) : otherwise; };
+    double seconds = number("--seconds", 600), rate = number("--rate", 0.0015), reuse = number("--reuse", 2);
+    Style style{int(number("--sample", 3)), int(number("--overlook", 2)), int(number("--take-backs", 0)), int(number("--blunder", 200))};
+    Random random{u64(number("--seed", 1))};
+    Teacher teacher = open_teacher(flags["--teacher"][0]);
+    const Ply* starts = draw_starts(flags["--book"], random);
+
+    // The lab labelled these shards, so they hold this program's teacher to the lab's.
+    std::vector<Samples> validation;
+    for (const std::string& path : flags["--validation"]) {
+        validation.push_back(read_shard(path));
+        unsigned* mislabelled = allocate<unsigned>(1);
+        launch(count_mislabelled, size_t(validation.back().capacity) * LANES, teacher, validation.back(), mislabelled);
+        require(download(mislabelled, 1)[0] == 0, "the labels in " + path + " are not the teacher's values");
+    }
+
+    Samples pool{allocate<Board>(POOL), allocate<int16_t>(POOL), allocate<u64>(1), POOL};
+    Trainer trainer(random);
+    auto began = std::chrono::steady_clock::now();
+    auto elapsed = [&] { return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count(); };
+    double playing = 0, reported = 0, progress = 0, pace = 0;
+    for (u64 written = 0; progress < 1;) {
+        double before = elapsed();
+        launch(play_games, PLAYERS * LANES, teacher, pool, style, starts, STARTS, random.next(), written + ROUND);
+        written = download(pool.written, 1)[0];
+        playing += elapsed() - before;
+        // The rate falls in a straight line over the time allowed, at the pace of the last round.
+        unsigned steps = reuse * ROUND / BATCH, done = 0;
+        for (; done < steps && progress < 1; done++, progress += pace / steps) {
+            double warmth = std::min(1.0, (trainer.steps + 1.0) / WARM_UP_STEPS);
+            trainer.step(pool, std::min<u64>(written, POOL), rate * warmth * (1 - progress));
+        }
+        double loss = trainer.take_loss() / done / BATCH, now = elapsed();
+        pace = (1 - progress) * (now - before) / std::max(seconds - now, now - before);
+        if (progress < 1 && now - reported < seconds / 4) continue;
+        printf("%.0f s (%.0f playing): %llu M positions, %llu M samples, loss %.6f, validation", reported = now, playing,
+               written / 1000000, trainer.steps * BATCH / 1000000, loss);
+        for (const Samples& samples : validation) printf(" %.6f", trainer.mean_loss(samples));
+        puts(""), fflush(stdout);
+    }
+    write_network(flags["--out"][0], trainer.model);
+}
+
+int main(int count, char** words) {
+    std::map<std::string, std::vector<std::string>> flags;
+    for (int index = 1; index + 1 < count; index += 2) flags[words[index]].push_back(words[index + 1]);
+    try {
+        run(flags);
+    } catch (const std::exception& error) {
+        fprintf(stderr, "error: %s\n", error.what());
+        return 1;
+    }
+}
