@@ -1,8 +1,224 @@
-//! `passant book`.
+//! `passant book`
 
+use std::collections::HashSet;
+use std::io::{Write, stdout};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use shakmaty::Color;
+
+use super::complain;
+use crate::book::{self, Book, BookMove, Entry};
+use crate::notation::{Record, read_games, write_san};
+use crate::repertoire::{Effort, Explorer, Standards, Tally};
+use crate::rules::Game;
+
+/// Make a Polyglot opening book, or list a position's moves in one
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
 
-pub fn run(_: &Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+#[derive(clap::Subcommand)]
+enum Command {
+    Build(Build),
+    Show(Show),
+}
+
+/// Make a book from games, or with --positions by Passant's own search
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("source").required(true))]
+struct Build {
+    /// PGN files, or - for standard input
+    #[arg(group = "source")]
+    games: Vec<String>,
+    /// The book to write
+    #[arg(long, short)]
+    out: PathBuf,
+    /// How many plies deep the book may go
+    #[arg(long, default_value_t = 30, value_parser = value_parser!(u16).range(1..=1000))]
+    plies: u16,
+
+    /// Keep only the moves that were played in this many games
+    #[arg(long, default_value_t = 1, conflicts_with = "positions", help_heading = "From games")]
+    min_games: u32,
+    /// Keep only the moves of white, or of black
+    #[arg(long, conflicts_with = "positions", help_heading = "From games")]
+    side: Option<Color>,
+    /// Weigh a move by its games alone, whoever won them
+    #[arg(long, conflicts_with = "positions", help_heading = "From games")]
+    ignore_results: bool,
+
+    /// Search this many positions. The same command resumes, from OUT.journal
+    #[arg(long, group = "source", value_parser = value_parser!(u32).range(1..=10_000_000), help_heading = "By search")]
+    positions: Option<u32>,
+    /// Where to start: a FEN, a move list, or a file of them [default: the usual start]
+    #[arg(long, conflicts_with = "games", help_heading = "By search")]
+    from: Option<String>,
+    /// Nodes a position, after which no iteration starts
+    #[arg(long, default_value_t = 100_000, value_parser = value_parser!(u64).range(1000..), conflicts_with = "games", help_heading = "By search")]
+    nodes: u64,
+    /// Moves to score in each position
+    #[arg(long, default_value_t = 4, value_parser = value_parser!(u8).range(1..=64), conflicts_with = "games", help_heading = "By search")]
+    lines: u8,
+    /// The most centipawns that a book move may lose against the best
+    #[arg(long, default_value_t = 20, conflicts_with = "games", help_heading = "By search")]
+    margin: u16,
+    /// The most centipawns that a book move may leave its player behind
+    #[arg(long, default_value_t = 50, conflicts_with = "games", help_heading = "By search")]
+    max_deficit: u16,
+    /// Positions to search at once. It does not change the book
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u8).range(1..=32), conflicts_with = "games", help_heading = "By search")]
+    threads: u8,
+}
+
+/// List the book's moves for a position
+#[derive(clap::Args)]
+struct Show {
+    /// A FEN, a move list, a file of FEN, EPD or PGN, or - for standard input [default: the usual start]
+    input: Option<String>,
+    /// A Polyglot book [default: Passant's own]
+    #[arg(long)]
+    book: Option<PathBuf>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+}
+
+/// One line of `--json`. `docs/book.md` describes the keys.
+#[derive(Serialize)]
+struct Report {
+    fen: String,
+    moves: Vec<MoveReport>,
+}
+
+#[derive(Serialize)]
+struct MoveReport {
+    uci: String,
+    san: String,
+    weight: u16,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    match &args.command {
+        Command::Build(build) => build.run(),
+        Command::Show(show) => show.run(),
+    }
+}
+
+/// Passes on each game of `input`. A bad one is named and skipped. Returns how many were bad.
+fn each_game(input: &str, mut take: impl FnMut(Record) -> Result<()>) -> Result<usize> {
+    let (text, mut count, mut faults) = (super::input::read(input)?, 0, 0);
+    let place = if Path::new(input).is_file() { format!("{input}: ") } else { String::new() };
+    for record in read_games(&text) {
+        count += 1;
+        match record {
+            Ok(record) => {
+                record.repairs.iter().for_each(|repair| complain(&format!("{place}game {count}: {repair}")));
+                take(record)?;
+            }
+            Err(error) => {
+                complain(&format!("{place}game {count}, {error}"));
+                faults += 1;
+            }
+        }
+    }
+    ensure!(count > 0, "{place}the input holds no position or game");
+    Ok(faults)
+}
+
+fn each_position(input: Option<&str>, mut take: impl FnMut(Game) -> Result<()>) -> Result<()> {
+    let Some(input) = input else { return take(Game::default()) };
+    let faults = each_game(input, |record| take(record.game))?;
+    ensure!(faults == 0, "{faults} of the positions could not be read");
+    Ok(())
+}
+
+impl Build {
+    fn run(&self) -> Result<()> {
+        let out = self.out.display();
+        // This also keeps the games from being overwritten by their own book.
+        if self.out.metadata().is_ok_and(|found| found.len() > 0) {
+            Book::open(&self.out).with_context(|| format!("will not replace {out}"))?;
+        }
+        let (entries, faults) = match self.positions {
+            Some(positions) => (self.search(positions as usize)?, 0),
+            None => self.count_games()?,
+        };
+        ensure!(!entries.is_empty(), "no move qualifies for the book, so {out} is not written");
+        let (moves, positions) = (entries.len(), entries.iter().map(|entry| entry.key).collect::<HashSet<_>>().len());
+        book::write(&self.out, entries).with_context(|| format!("cannot write {out}"))?;
+        writeln!(stdout(), "{out}: {moves} moves in {positions} positions")?;
+        ensure!(faults == 0, "{faults} of the games could not be read, and are left out");
+        Ok(())
+    }
+
+    fn count_games(&self) -> Result<(Vec<Entry>, usize)> {
+        let (mut tally, mut faults) = (Tally::default(), 0);
+        for input in &self.games {
+            faults += each_game(input, |record| {
+                let winner = match record.result.filter(|_| !self.ignore_results) {
+                    Some("1-0") => Some(Color::White),
+                    Some("0-1") => Some(Color::Black),
+                    _ => None,
+                };
+                tally.add(&record.game, winner, self.plies.into(), self.side);
+                Ok(())
+            })?;
+        }
+        Ok((tally.into_entries(self.min_games), faults))
+    }
+
+    fn search(&self, positions: usize) -> Result<Vec<Entry>> {
+        let mut starts = Vec::new();
+        each_position(self.from.as_deref(), |game| {
+            starts.push(game);
+            Ok(())
+        })?;
+        let journal = self.out.with_added_extension("journal");
+        let context = || format!("cannot use the journal {}", journal.display());
+        let effort = Effort { nodes: self.nodes, lines: self.lines.into() };
+        let mut explorer =
+            Explorer::new(&starts, effort, self.plies.into(), self.threads.into(), &journal).with_context(context)?;
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} positions, {eta} left")?;
+        let bar = ProgressBar::new(positions as u64).with_style(style);
+        while explorer.grow(positions - explorer.positions()).with_context(context)? {
+            bar.set_position(explorer.positions() as u64);
+        }
+        bar.finish_and_clear();
+        Ok(explorer.entries(Standards { margin: self.margin.into(), max_deficit: self.max_deficit.into() }))
+    }
+}
+
+impl Show {
+    fn run(&self) -> Result<()> {
+        let open = |path: &PathBuf| Book::open(path).with_context(|| format!("cannot use the book {}", path.display()));
+        let mut book = self.book.as_ref().map(open).transpose()?.unwrap_or_else(Book::embedded);
+        each_position(self.input.as_deref(), |game| {
+            let describe = |BookMove { mv, weight }| MoveReport {
+                uci: game.write_move(mv),
+                san: write_san(game.position(), mv),
+                weight,
+            };
+            let moves = book.moves(&game).context("cannot read the book")?.into_iter().map(describe).collect();
+            let report = Report { fen: game.fen(), moves };
+            let text = if self.json { serde_json::to_string(&report)? } else { report.as_text() };
+            Ok(writeln!(stdout(), "{text}")?)
+        })
+    }
+}
+
+impl Report {
+    fn as_text(&self) -> String {
+        let total: f64 = self.moves.iter().map(|offer| f64::from(offer.weight)).sum();
+        let row = |MoveReport { uci, san, weight }: &MoveReport| {
+            format!("\n  {san:<8}{uci:<6}{weight:>6}{:>7.1}%", 100.0 * f64::from(*weight) / total)
+        };
+        let rows: String = self.moves.iter().map(row).collect();
+        format!("{}{}", self.fen, if rows.is_empty() { "\n  not in the book" } else { &rows })
+    }
 }

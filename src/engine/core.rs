@@ -9,6 +9,7 @@ use fearless_simd::Level;
 
 use super::contempt::Contempt;
 use super::hash::Hash;
+use super::opening::Opening;
 use super::saver::Order;
 use super::{Event, Opponent, Setting, Sink};
 use crate::clock::ClockManager;
@@ -38,6 +39,7 @@ pub struct Core {
     pub(super) tablebases: Option<(String, Tablebases)>,
     pub(super) probing: Probing,
     pub(super) contempt: Contempt,
+    pub(super) opening: Opening,
     pub(super) clock: ClockManager,
     pub(super) lines: usize,
     pub(super) overhead: Duration,
@@ -68,6 +70,7 @@ impl Core {
             tablebases: None,
             probing: Probing::default(),
             contempt: Contempt::default(),
+            opening: Opening::default(),
             clock: ClockManager::default(),
             lines: 1,
             overhead: DEFAULT_MOVE_OVERHEAD,
@@ -145,6 +148,10 @@ impl Core {
             Setting::Contempt(centipawns) => self.contempt.centipawns = centipawns,
             Setting::ContemptByRating(on) => self.contempt.by_rating = on,
             Setting::Opponent(opponent) => self.meet(opponent),
+            Setting::OwnBook(on) => self.opening.is_on = on,
+            Setting::BookFile(file) => self.opening.open(file).unwrap_or_else(|refusal| self.notice(refusal)),
+            Setting::BookDepth(moves) => self.opening.depth = moves,
+            Setting::BestBookMove(on) => self.opening.plays_best = on,
         }
     }
 

@@ -14,7 +14,7 @@ pub struct Limits {
     pub move_time: Option<Duration>,
     /// The mover's clock.
     pub clock: Option<ClockReading>,
-    /// Stop at a mate in this many moves or fewer.
+    /// Solve for a mate in this many moves or fewer.
     pub mate: Option<u32>,
     /// Give no move until stopped.
     pub infinite: bool,
@@ -85,6 +85,13 @@ pub enum Setting {
     /// Whether a low rating in `Opponent` adds to the contempt.
     ContemptByRating(bool),
     Opponent(Option<Opponent>),
+    OwnBook(bool),
+    /// A Polyglot book. `None` is the embedded one.
+    BookFile(Option<PathBuf>),
+    /// The last move number to take from the book.
+    BookDepth(u32),
+    /// Whether to play the heaviest book move, and not one drawn by weight.
+    BestBookMove(bool),
 }
 
 /// Whom the engine is playing.

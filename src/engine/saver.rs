@@ -102,7 +102,7 @@ impl Desk {
                         (self.plan.is_searching, self.plan.has_news) = (true, true);
                     }
                     Ok(Order::SearchEnded) => (early, self.plan.is_searching) = (never(), false),
-                    Ok(Order::Cleared) => self.plan.has_news = false,
+                    Ok(Order::Cleared) => self.plan.has_news = self.plan.is_searching,
                     Ok(Order::Loaded) => self.plan.own_file = Some(self.plan.file.clone()),
                     Ok(Order::Wait(reached)) => drop(reached),
                     Err(_) => return,

@@ -8,10 +8,10 @@ use super::{Core, Event, Limits, Line, Setting, Statistics};
 use crate::clock::Budget;
 use crate::rules::{Effort, Game, Move};
 use crate::score::{Bound, Depth, Score};
-use crate::search::{Landmarks, MAX_DEPTH, Progress, SearchLimits, Signals, Task, Totals, Variation};
+use crate::search::{Landmarks, MAX_DEPTH, Progress, SearchLimits, Signals, Task, Totals, Variation, solve_mate};
 
-/// A search for a mate gives up this many plies beyond it. Reductions can hide one at its own depth.
-const MATE_SEARCH_SLACK: u32 = 22;
+/// A book move is searched this deep, in a millisecond or so, because GUIs expect a score and a move to ponder on.
+const BOOK_MOVE_DEPTH: u32 = 6;
 
 impl Core {
     /// Searches, waits until the move may be given, and returns it. `early` brings settings for the saver.
@@ -22,9 +22,15 @@ impl Core {
             self.hash.saver.send(Order::SearchBegan { early, is_bounded: limits.is_bounded() });
         }
         let moves = self.root_moves(game, limits);
-        let mut line =
-            if moves.is_empty() { self.report_no_moves(game) } else { self.search(game, &moves, limits, signals) }
-                .into_iter();
+        let line = if moves.is_empty() {
+            self.report_no_moves(game)
+        } else if let Some(mv) = self.book_move(game, &moves, limits) {
+            let depth = Some(limits.depth.unwrap_or(u32::MAX).min(BOOK_MOVE_DEPTH));
+            self.search(game, &[mv], &Limits { depth, ..limits.clone() }, signals)
+        } else {
+            self.search(game, &moves, limits, signals)
+        };
+        let mut line = line.into_iter();
         signals.wait_for_release(!limits.is_bounded());
         if may_save {
             self.hash.saver.send(Order::SearchEnded);
@@ -34,6 +40,16 @@ impl Core {
 
     fn is_analysis(&self, limits: &Limits) -> bool {
         self.analyse_mode || limits.is_analysis()
+    }
+
+    fn book_move(&mut self, game: &Game, moves: &[Move], limits: &Limits) -> Option<Move> {
+        // Whoever asks for several lines wants them searched.
+        if self.is_analysis(limits) || self.lines > 1 {
+            return None;
+        }
+        let mv = self.opening.choose(game, moves).map_err(|fault| self.notice(fault)).ok()??;
+        self.notice(format!("book move {}", game.write_move(mv)));
+        Some(mv)
     }
 
     fn root_moves(&self, game: &Game, limits: &Limits) -> Vec<Move> {
@@ -61,9 +77,8 @@ impl Core {
             let class = by_clock.and(self.clock.class()).map_or("fixed".into(), |class| class.to_string());
             self.notice(format!("time control {class}; {budget}"));
         }
-        let depth = limits.depth.or(limits.mate.map(|moves| moves.saturating_mul(2).saturating_add(MATE_SEARCH_SLACK)));
         SearchLimits {
-            depth: depth.map_or(MAX_DEPTH, |depth| depth.min(MAX_DEPTH as u32) as Depth),
+            depth: limits.depth.map_or(MAX_DEPTH, |depth| depth.min(MAX_DEPTH as u32) as Depth),
             nodes: limits.nodes.unwrap_or(u64::MAX),
             mate: limits.mate.map(|moves| moves as usize),
             budget,
@@ -104,7 +119,10 @@ impl Core {
             task.use_tablebases(tablebases);
         }
 
-        let mut best = self.pool.search(self.level, &task);
+        let (mut best, totals) = match limits.mate {
+            Some(moves) => self.solve(task, moves),
+            None => (self.pool.search(self.level, &task), task.totals()),
+        };
         if best.is_empty() {
             self.notice("the search failed, which is a bug; playing the first legal move".into());
             best.push(Variation {
@@ -123,6 +141,14 @@ impl Core {
             .iter()
             .flat_map(|(_, tablebases)| tablebases.take_faults())
             .for_each(|fault| self.notice(fault));
-        reporter.conclude(&best, task.totals())
+        reporter.conclude(&best, totals)
+    }
+
+    fn solve(&self, task: Task<'_>, moves: usize) -> (Vec<Variation>, Totals) {
+        let solution = solve_mate(&self.pool, self.level, task, moves);
+        if solution.is_refuted {
+            self.notice(format!("there is no mate in {moves}"));
+        }
+        (solution.lines, solution.totals)
     }
 }

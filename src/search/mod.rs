@@ -5,6 +5,7 @@ mod extensions;
 mod history;
 mod learning;
 mod limits;
+mod mate;
 mod node;
 pub mod params;
 mod picker;
@@ -23,6 +24,7 @@ mod task;
 mod worker;
 
 pub use limits::{MAX_DEPTH, SearchLimits, Signals};
+pub use mate::solve as solve_mate;
 pub use pool::Pool;
 pub use recall::Landmarks;
 pub use static_eval::evaluate;

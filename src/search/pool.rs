@@ -50,6 +50,11 @@ impl Pool {
         self.threads.broadcast(|thread| self.worker(thread.index()).forget());
     }
 
+    /// Runs `work` on all the threads, and tells it which is the main one.
+    pub(super) fn on_each_thread<T: Send>(&self, work: impl Fn(bool) -> T + Sync) -> Vec<T> {
+        self.threads.broadcast(|thread| work(thread.index() == 0))
+    }
+
     /// Runs `task` to its end and returns the best lines, or nothing if the main thread panicked.
     pub fn search(&self, level: Level, task: &Task<'_>) -> Vec<Variation> {
         let mut results = self.threads.broadcast(|thread| {

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use crate::engine::{
-    DEFAULT_HASH_MEGABYTES, DEFAULT_MOVE_OVERHEAD, MAX_CONTEMPT, MAX_HASH_MEGABYTES, MAX_THREADS, Opponent, Setting,
+    DEFAULT_BOOK_DEPTH, DEFAULT_HASH_MEGABYTES, DEFAULT_MOVE_OVERHEAD, MAX_CONTEMPT, MAX_HASH_MEGABYTES, MAX_THREADS,
+    Opponent, Setting,
 };
 use crate::tablebase::MAX_MEN;
 
@@ -97,6 +98,14 @@ pub fn declarations() -> Vec<Declaration> {
             None if !value.text.is_empty() => Effect::Needs("a title, a rating, human or computer, and a name"),
             opponent => Engine(Setting::Opponent(opponent)),
         }),
+        option("OwnBook", OFF, |value| Engine(Setting::OwnBook(value.number != 0))),
+        option("BookFile", Kind::Text, |value| {
+            Engine(Setting::BookFile((!value.text.is_empty()).then(|| value.text.into())))
+        }),
+        option("BookDepth", Kind::Spin { default: DEFAULT_BOOK_DEPTH.into(), min: 0, max: 500 }, |value| {
+            Engine(Setting::BookDepth(value.number as u32))
+        }),
+        option("Best Book Move", OFF, |value| Engine(Setting::BestBookMove(value.number != 0))),
     ];
     #[cfg(feature = "tune")]
     let options = {

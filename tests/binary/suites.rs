@@ -6,6 +6,7 @@ use passant::Ending;
 
 use crate::harness::{PASSANT, Uci, after, played, run};
 use crate::judge::reports;
+use crate::openings::{START, shown};
 
 fn path(name: &str) -> String {
     format!("{}/{name}", std::env::var("PASSANT_SUITES").expect("PASSANT_SUITES must name the suites' folder"))
@@ -156,4 +157,85 @@ fn every_pgn_game_reads_to_its_final_position() {
             assert_eq!(report["fen"], played(game[4], "").fen(), "{game:?}");
         }
     }
+}
+
+fn with_tablebases(folder: &str) -> Uci {
+    let mut engine = Uci::start();
+    engine.send(format!("setoption name SyzygyPath value {folder}")).sync();
+    engine
+}
+
+#[test]
+#[ignore = "needs PASSANT_SUITES"]
+fn the_tablebase_options_limit_the_probes() {
+    let hits = |option: &str, fen: &str| {
+        let answer =
+            with_tablebases(&path("syzygy")).send(format!("setoption name {option}")).search(fen, "", "depth 6");
+        answer.last("tbhits")[0].parse::<u64>().unwrap()
+    };
+    let (five_men, four_men) = ("8/8/8/3k4/8/7n/6PK/Q7 w - - 0 1", "8/8/8/3k4/8/8/6PK/Q7 w - - 0 1");
+    assert!(hits("SyzygyProbeDepth value 100", five_men) < hits("SyzygyProbeDepth value 1", five_men));
+    let root_moves = played(four_men, "").legal_moves().len() as u64;
+    assert_eq!(
+        [hits("SyzygyProbeLimit value 0", four_men), hits("SyzygyProbeLimit value 4", four_men)],
+        [0, root_moves]
+    );
+    assert!(hits("SyzygyProbeLimit value 3", four_men) < root_moves);
+}
+
+#[test]
+#[ignore = "needs PASSANT_SUITES"]
+fn the_root_ranking_respects_the_count_repetitions_multipv_and_searchmoves() {
+    let (mut engine, fen) = (with_tablebases(&path("syzygy")), "8/8/8/4k3/8/8/8/R3K3 w - - 0 80");
+    let late = fen.replace(" 0 80", " 90 80");
+    assert_eq!(engine.search(&late, "", "depth 4").score(), "cp 0");
+    assert_eq!(
+        engine.send("setoption name Syzygy50MoveRule value false").search(&late, "", "depth 4").score(),
+        "cp 20000"
+    );
+    engine.send("setoption name Syzygy50MoveRule value true\nsetoption name MultiPV value 3");
+
+    // Ra2 would be the third occurrence, and Rd4 loses the rook.
+    let shuffle = "a1a2 e5e6 a2a4 e6e5 a4a2 e5e6 a2a4 e6e5";
+    let answer = engine.search(fen, shuffle, "depth 1 searchmoves a4d4 a4a2 e1e2");
+    let scores: Vec<&str> = answer.scored().iter().map(|line| after(line, "cp")[0]).collect();
+    assert_eq!((answer.best(), scores), ("e1e2", vec!["20000", "0", "0"]));
+}
+
+#[test]
+#[ignore = "needs PASSANT_SUITES"]
+fn a_partial_set_still_leads_to_the_queen() {
+    let fen = "8/8/4k3/8/4K3/8/4P3/8 w - - 0 1";
+    for files in [&["KPvK.rtbw", "KPvK.rtbz", "KQvK.rtbw"][..], &["KPvK.rtbw", "KQvK.rtbw"]] {
+        let folder = tempfile::tempdir().unwrap();
+        files
+            .iter()
+            .for_each(|file| _ = std::fs::copy(path(&format!("syzygy/{file}")), folder.path().join(file)).unwrap());
+        let (mut engine, mut moves) = (with_tablebases(folder.path().to_str().unwrap()), String::new());
+        while !moves.ends_with('q') {
+            let answer = engine.search(fen, &moves, "depth 8");
+            assert!(answer.notices().is_empty() && answer.score() != "cp 0", "{moves}: {answer:?}");
+            moves += &format!(" {}", answer.best());
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs PASSANT_SUITES"]
+fn go_mate_solves_problems_with_their_whole_lines() {
+    let mut engine = Uci::start();
+    for line in lines("mates/mate_le5.epd", 25).iter().filter(|line| !line.contains("#-")) {
+        let (fen, moves) = line.trim_end_matches(';').split_once(" bm #").unwrap();
+        let answer = engine.search(fen, "", &format!("mate {moves}"));
+        assert_eq!(answer.score(), format!("mate {moves}"), "{line}");
+        assert_eq!(played(fen, &answer.last("pv").join(" ")).ending(), Some(Ending::Checkmate), "{line}");
+    }
+}
+
+#[test]
+#[ignore = "needs PASSANT_SUITES"]
+fn other_peoples_books_are_read() {
+    assert_eq!(shown(path("polyglot/performance.bin").as_ref(), START), "e2e4 1, d2d4 1, c2c4 1");
+    let trap = "d4 d5 c4 e5 dxe5 d4 e3 Bb4+ Bd2 dxe3 Bxb4 exf2+ Ke2";
+    assert!(shown(path("polyglot/lasker-trap.bin").as_ref(), trap).starts_with("f2g1n "));
 }

@@ -19,6 +19,22 @@ option name UCI_ShowWDL type check default false
 option name SyzygyPath type string default <empty>
 option name EvalFile type string default <empty>
 option name Debug Log File type string default <empty>
+option name SyzygyProbeDepth type spin default 1 min 1 max 100
+option name SyzygyProbeLimit type spin default 7 min 0 max 7
+option name Syzygy50MoveRule type check default true
+option name HashFile type string default <empty>
+option name Save Hash type button
+option name Load Hash type button
+option name HashSaveSeconds type spin default 0 min 0 max 604800
+option name NeverClearHash type check default false
+option name UCI_AnalyseMode type check default false
+option name Contempt type spin default 0 min -100 max 100
+option name ContemptByRating type check default false
+option name UCI_Opponent type string default <empty>
+option name OwnBook type check default false
+option name BookFile type string default <empty>
+option name BookDepth type spin default 100 min 0 max 500
+option name Best Book Move type check default false
 ";
     let greeting = run(&[], "uci\n").stdout;
     assert!(greeting.starts_with(&format!("id name Passant {}\n{expected}", env!("CARGO_PKG_VERSION"))), "{greeting}");
@@ -128,6 +144,13 @@ fn reads_short_and_stale_fens_null_moves_and_very_long_games() {
     }
     assert_eq!(engine.search("", "e2e4 e7e5 f1c4 b8c6 d1h5 0000", "depth 3").best(), "h5f7");
     engine.search("", &("g1f3 g8f6 f3g1 f6g8 ".repeat(1500) + "e2e4"), "depth 4");
+}
+
+#[test]
+fn no_repetition_reaches_across_a_null_move() {
+    let (fen, shuffle) = ("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", "g1f3 g8f6 f3g1");
+    let answer = Uci::start().search(fen, &format!("{shuffle} f6g8 0000 0000 {shuffle}"), "depth 6");
+    assert!(answer.last("cp")[0].parse::<i32>().unwrap() < -200, "{answer:?}");
 }
 
 #[test]

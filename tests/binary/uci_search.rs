@@ -1,5 +1,9 @@
 //! What a search answers, and when.
 
+mod contempt;
+mod hash;
+mod mates;
+
 use passant::Ending;
 
 use crate::harness::{Uci, after, played};

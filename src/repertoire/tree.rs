@@ -1,0 +1,115 @@
+//! The searched positions of an opening, and the choice of the moves that go into the book.
+
+use std::collections::HashMap;
+
+use crate::book::{Entry, key};
+use crate::rules::{Key, Move, Position};
+
+/// A move is e times less likely for each this many centipawns that it loses.
+const TEMPERATURE: f64 = 12.0;
+/// The weight of a position's best move.
+const FULL_WEIGHT: f64 = 100.0;
+
+/// One of a position's best moves, scored for the mover.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Candidate {
+    pub mv: Move,
+    pub centipawns: i32,
+}
+
+/// How likely a move is to be played, beside the best one, if it loses this many centipawns.
+pub fn likelihood(loss: i32) -> f64 {
+    (-f64::from(loss) / TEMPERATURE).exp()
+}
+
+/// What a move must meet to be played, in centipawns.
+#[derive(Clone, Copy, Debug)]
+pub struct Standards {
+    /// The most that it may lose against the best move.
+    pub margin: i32,
+    /// The furthest behind that it may leave the mover.
+    pub max_deficit: i32,
+}
+
+pub struct Node {
+    pub position: Position,
+    pub candidates: Vec<Candidate>,
+}
+
+impl Node {
+    pub fn child(&self, mv: Move) -> (Key, Position) {
+        let child = self.position.after(mv);
+        (key(&child, Some(mv)), child)
+    }
+}
+
+#[derive(Default)]
+pub struct Tree {
+    nodes: HashMap<Key, Node>,
+    /// The keys in the order of their search, so each comes after the position that first led to it.
+    order: Vec<Key>,
+}
+
+impl Tree {
+    pub fn insert(&mut self, key: Key, node: Node) {
+        self.nodes.insert(key, node);
+        self.order.push(key);
+    }
+
+    pub fn len(&self) -> usize {
+        self.order.len()
+    }
+
+    /// The candidates of `node` with the scores that the tree beneath them gives, which sees further than any search.
+    fn backed_up(node: &Node, values: &HashMap<Key, i32>) -> Vec<Candidate> {
+        let rescore = |&Candidate { mv, centipawns }: &Candidate| Candidate {
+            mv,
+            centipawns: values.get(&node.child(mv).0).map_or(centipawns, |value| -value),
+        };
+        node.candidates.iter().map(rescore).collect()
+    }
+
+    /// The moves that meet `standards`, both by their own search and by the tree beneath them.
+    pub fn entries(&self, standards: Standards) -> Vec<Entry> {
+        // Later positions first. A move that transposes to an earlier one keeps its own score, so no cycle is followed.
+        let (mut values, mut entries) = (HashMap::new(), Vec::new());
+        for key in self.order.iter().rev() {
+            let node = &self.nodes[key];
+            let candidates = Self::backed_up(node, &values);
+            let Some(best) = candidates.iter().map(|candidate| candidate.centipawns).max() else { continue };
+            values.insert(*key, best);
+            for (deep, own) in candidates.iter().zip(&node.candidates) {
+                let loss = best - deep.centipawns;
+                if loss <= standards.margin && deep.centipawns.min(own.centipawns) >= -standards.max_deficit {
+                    entries.push(Entry::new(*key, deep.mv, (FULL_WEIGHT * likelihood(loss)).ceil() as u16));
+                }
+            }
+        }
+        entries
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Game;
+
+    fn searched(tree: &mut Tree, moves: &str, scores: &[(&str, i32)]) -> Vec<Entry> {
+        let mut game = Game::default();
+        moves.split_whitespace().for_each(|mv| game.play(mv).unwrap());
+        let (position, candidate) =
+            (game.position(), |&(mv, centipawns)| Candidate { mv: game.parse_move(mv).unwrap(), centipawns });
+        let candidates: Vec<Candidate> = scores.iter().map(candidate).collect();
+        tree.insert(position.key(), Node { position: position.clone(), candidates: candidates.clone() });
+        candidates.iter().map(|candidate| Entry::new(position.key(), candidate.mv, 100)).collect()
+    }
+
+    #[test]
+    fn a_move_is_dropped_if_it_is_refuted_further_on_or_leaves_the_mover_behind() {
+        let mut tree = Tree::default();
+        let start = searched(&mut tree, "", &[("g2g4", 40), ("e2e4", 30), ("a2a3", 0)]);
+        let refutation = searched(&mut tree, "g2g4", &[("d7d5", 90)]);
+        searched(&mut tree, "g2g4 d7d5", &[("f1g2", -90)]);
+        assert_eq!(tree.entries(Standards { margin: 20, max_deficit: 50 }), [refutation[0], start[1]]);
+    }
+}

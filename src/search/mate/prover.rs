@@ -1,0 +1,263 @@
+//! The exhaustive search for a mate: some attack must beat every defence. It has no scores and prunes nothing.
+//!
+//! A shortest mate never repeats a position, so repetition matters only where the game's own history makes a draw.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use arrayvec::ArrayVec;
+use shakmaty::{Bitboard, Role, attacks};
+
+use super::proofs::{Proof, Proofs};
+use crate::rules::{FIFTY_MOVES, Game, Key, MAX_MOVES, Move, MoveKind, Position, piece_value};
+use crate::score::MAX_PLY;
+use crate::search::worker::{Searched, Stopped};
+use crate::search::{Progress, Task};
+
+/// The longest mate that a line has room for, in moves.
+pub const MAX_MATE: usize = MAX_PLY / 2;
+const POLL_INTERVAL: u64 = 1024;
+const HEARTBEAT: Duration = Duration::from_secs(1);
+/// Odd, and with its bits well spread, so that each fifty-move count changes a key in its own way.
+const COUNT_MIXER: Key = 0x9e37_79b9_7f4a_7c15;
+
+/// What has worked for one side.
+struct Experience {
+    /// The move that worked last, for each number of moves left.
+    killers: [Option<Move>; MAX_MATE + 1],
+    /// How often a move from one square to another has worked.
+    history: Vec<u32>,
+}
+
+impl Experience {
+    fn new() -> Self {
+        Self { killers: [None; MAX_MATE + 1], history: vec![0; 64 * 64] }
+    }
+
+    fn reward(&mut self, mv: Move, moves: usize) {
+        self.killers[moves] = Some(mv);
+        self.history[mv.path()] = self.history[mv.path()].saturating_add(1);
+    }
+
+    /// The legal moves, likeliest first. A check leaves few replies, so it is the cheapest move to try for either side.
+    fn ordered(
+        &self,
+        position: &Position,
+        moves: usize,
+        hint: Option<Move>,
+    ) -> ArrayVec<(Reverse<u64>, Move), MAX_MOVES> {
+        let checks = Checks::new(position);
+        let merit = |mv: Move| {
+            let (is_check, is_hint, is_killer) =
+                (checks.is_direct(mv), Some(mv) == hint, Some(mv) == self.killers[moves]);
+            let class = u64::from(is_hint) << 2 | u64::from(is_check) << 1 | u64::from(is_killer);
+            let gain = position.victim(mv).map_or(0, piece_value) + mv.promotion().map_or(0, piece_value);
+            class << 48 | (gain as u64) << 32 | u64::from(self.history[mv.path()])
+        };
+        let mut ordered: ArrayVec<_, MAX_MOVES> =
+            position.legal_moves().iter().map(|&mv| (Reverse(merit(mv)), mv)).collect();
+        ordered.sort_unstable_by_key(|&(merit, _)| merit);
+        ordered
+    }
+}
+
+/// Tells the moves that may give check without playing them.
+struct Checks<'a> {
+    position: &'a Position,
+    squares: [Bitboard; 6],
+    /// The men that stand alone between one of the mover's sliders and the other king.
+    screens: Bitboard,
+}
+
+impl<'a> Checks<'a> {
+    fn new(position: &'a Position) -> Self {
+        let king = position.king(!position.turn());
+        let sliders = attacks::bishop_attacks(king, Bitboard::EMPTY) & position.diagonal_sliders()
+            | attacks::rook_attacks(king, Bitboard::EMPTY) & position.straight_sliders();
+        let blockers = |slider| attacks::between(king, slider) & position.occupied();
+        let lines = (sliders & position.by_color(position.turn())).into_iter().map(blockers);
+        let screens = lines.filter(|men| !men.more_than_one()).fold(Bitboard::EMPTY, |all, men| all | men);
+        Self { position, squares: position.checking_squares(), screens }
+    }
+
+    fn is_direct(&self, mv: Move) -> bool {
+        self.squares[self.position.mover(mv) as usize - Role::Pawn as usize].contains(mv.to())
+    }
+
+    /// Never false for a check.
+    fn is_possible(&self, mv: Move) -> bool {
+        let is_special = mv.promotion().is_some() || mv.is(MoveKind::Castle) || mv.is(MoveKind::EnPassant);
+        self.is_direct(mv) || self.screens.contains(mv.from()) || is_special
+    }
+}
+
+pub fn is_checkmate(position: &Position) -> bool {
+    let steps = attacks::king_attacks(position.king(position.turn())) & !position.by_color(position.turn());
+    position.in_check() && steps.is_subset(position.threats().all) && position.legal_moves().is_empty()
+}
+
+/// One thread's search. Everywhere, `moves` is how many the attacker has left.
+pub struct Prover<'a> {
+    task: &'a Task<'a>,
+    proofs: &'a Proofs,
+    /// Positions that the game has already seen twice.
+    repeated: BTreeSet<Key>,
+    attacker: Experience,
+    defender: Experience,
+    nodes: u64,
+    nodes_shared: u64,
+    next_poll: u64,
+    /// Only the main thread has one.
+    next_heartbeat: Option<Duration>,
+}
+
+impl<'a> Prover<'a> {
+    pub fn new(task: &'a Task<'a>, proofs: &'a Proofs, is_main: bool) -> Self {
+        Self {
+            task,
+            proofs,
+            repeated: Game::repeated_keys(task.game),
+            attacker: Experience::new(),
+            defender: Experience::new(),
+            nodes: 0,
+            nodes_shared: 0,
+            next_poll: 0,
+            next_heartbeat: is_main.then(|| task.signals.elapsed() + HEARTBEAT),
+        }
+    }
+
+    /// The whole line, if the root move `key` mates in `moves`. It must be known not to mate in fewer.
+    pub fn try_key(&mut self, key: Move, moves: usize) -> Searched<Option<Vec<Move>>> {
+        let mut position = self.play(self.task.root(), key);
+        if !self.is_mated(&position, moves - 1)? {
+            return Ok(None);
+        }
+        let mut line = vec![key];
+        for left in (1..moves).rev() {
+            let Some(pair) = self.longest_defence(&position, left)? else { break };
+            pair.iter().for_each(|&mv| _ = position.play(mv));
+            line.extend(pair);
+        }
+        Ok(Some(line))
+    }
+
+    /// A defence against which the attacker needs all `moves`, and the answer to it.
+    fn longest_defence(&mut self, position: &Position, moves: usize) -> Searched<Option<[Move; 2]>> {
+        for (_, defence) in self.defender.ordered(position, moves, None) {
+            let child = self.play(position, defence);
+            if self.find_mate(&child, moves - 1)?.is_none() {
+                return Ok(self.find_mate(&child, moves)?.map(|attack| [defence, attack]));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The first move of the attacker's shortest mate.
+    fn find_mate(&mut self, position: &Position, moves: usize) -> Searched<Option<Move>> {
+        if moves == 0 || self.is_drawn(position) || position.lacks_mating_material(position.turn()) {
+            return Ok(None);
+        }
+        let at_once = self.find_mate_in_one(position);
+        if at_once.is_some() || moves == 1 {
+            return Ok(at_once);
+        }
+        let attacks = self.attacker.ordered(position, moves, None);
+        attacks.iter().for_each(|&(_, attack)| self.proofs.prefetch(position.likely_key_after(attack)));
+        // A poor defence allows a quick mate, which is far cheaper to find than a slow one.
+        for length in 2..=moves {
+            for &(_, attack) in &attacks {
+                let child = self.play(position, attack);
+                if self.is_mated(&child, length - 1)? {
+                    self.attacker.reward(attack, moves);
+                    return Ok(Some(attack));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn find_mate_in_one(&mut self, position: &Position) -> Option<Move> {
+        let (checks, moves) = (Checks::new(position), position.legal_moves());
+        moves.iter().copied().find(|&mv| checks.is_possible(mv) && is_checkmate(&self.play(position, mv)))
+    }
+
+    /// Whether the defender, who is to move, is mated already or cannot escape it.
+    fn is_mated(&mut self, position: &Position, moves: usize) -> Searched<bool> {
+        if moves == 0 || self.is_drawn(position) {
+            return Ok(is_checkmate(position));
+        }
+        self.poll()?;
+        // Where the fifty-move count could run out first, the answer holds for this count alone.
+        let count = position.halfmoves();
+        let is_pressed = usize::from(count) + 2 * moves > FIFTY_MOVES.into();
+        let key = position.key() ^ if is_pressed { COUNT_MIXER.wrapping_mul(u64::from(count) + 1) } else { 0 };
+        let known = self.proofs.probe(key);
+        if let Some(proof) = known
+            && if proof.is_mated { usize::from(proof.moves) <= moves } else { usize::from(proof.moves) >= moves }
+        {
+            return Ok(proof.is_mated);
+        }
+        let defence = self.find_defence(position, moves, known.and_then(|proof| proof.defence))?;
+        let is_mated = defence.is_none() && (position.in_check() || !position.legal_moves().is_empty());
+        self.proofs.store(key, Proof { moves: moves as u8, is_mated, defence });
+        Ok(is_mated)
+    }
+
+    fn find_defence(&mut self, position: &Position, moves: usize, hint: Option<Move>) -> Searched<Option<Move>> {
+        // At the last move nearly anything holds, so the killer saves generating the rest.
+        let killer = self.defender.killers[moves].filter(|&mv| moves == 1 && position.is_legal(mv));
+        if let Some(defence) = killer
+            && self.holds(position, defence, moves)?
+        {
+            return Ok(killer);
+        }
+        for (_, defence) in self.defender.ordered(position, moves, hint) {
+            if Some(defence) != killer && self.holds(position, defence, moves)? {
+                self.defender.reward(defence, moves);
+                return Ok(Some(defence));
+            }
+        }
+        Ok(None)
+    }
+
+    fn holds(&mut self, position: &Position, defence: Move, moves: usize) -> Searched<bool> {
+        let child = self.play(position, defence);
+        Ok(self.find_mate(&child, moves)?.is_none())
+    }
+
+    /// By a claim, which mate on the same move overrides.
+    fn is_drawn(&self, position: &Position) -> bool {
+        position.halfmoves() >= FIFTY_MOVES || self.repeated.contains(&position.key())
+    }
+
+    fn play(&mut self, position: &Position, mv: Move) -> Position {
+        self.nodes += 1;
+        position.after(mv)
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Adds this thread's new nodes to the total, and returns the total.
+    pub fn share_nodes(&mut self) -> u64 {
+        let new = self.nodes - std::mem::replace(&mut self.nodes_shared, self.nodes);
+        self.task.nodes.fetch_add(new, Relaxed) + new
+    }
+
+    fn poll(&mut self) -> Searched<()> {
+        if self.nodes < self.next_poll {
+            return Ok(());
+        }
+        let (task, all_nodes) = (self.task, self.share_nodes());
+        self.next_poll = self.nodes + task.limits.nodes.saturating_sub(all_nodes).min(POLL_INTERVAL);
+        if let Some(due) = self.next_heartbeat.as_mut().filter(|due| task.signals.elapsed() >= **due) {
+            *due = task.signals.elapsed() + HEARTBEAT;
+            (task.report)(Progress::Heartbeat, task.totals());
+        }
+        let is_over = task.finished.load(Relaxed) || all_nodes >= task.limits.nodes || task.is_out_of_time();
+        if is_over { Err(Stopped) } else { Ok(()) }
+    }
+}

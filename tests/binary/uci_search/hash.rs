@@ -1,0 +1,142 @@
+//! Saving, loading and keeping the hash table. Work is counted in nodes, never in time.
+
+use std::path::{Path, PathBuf};
+
+use crate::harness::{Uci, run};
+
+const SEARCH: &str = "depth 13";
+
+fn with_file(path: &Path) -> Uci {
+    let mut engine = Uci::start();
+    engine.send(format!("setoption name HashFile value {}", path.display()));
+    engine
+}
+
+fn press(engine: &mut Uci, button: &str) -> String {
+    engine.send(format!("setoption name {button}")).sync().concat()
+}
+
+fn nodes(engine: &mut Uci, moves: &str) -> u64 {
+    engine.search("", moves, SEARCH).last("nodes")[0].parse().unwrap()
+}
+
+/// A saved search of the start position, and the nodes that it took.
+fn saved(folder: &tempfile::TempDir) -> (PathBuf, u64) {
+    let path = folder.path().join("my analysis \u{e9}.hash");
+    let mut engine = with_file(&path);
+    let fresh = nodes(engine.send("setoption name Hash value 3"), "");
+    assert!(press(&mut engine, "Save Hash").contains("saved 3 MB"));
+    (path, fresh)
+}
+
+#[test]
+fn a_loaded_table_of_any_size_outlasts_the_guis_set_up_and_no_more() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, fresh) = saved(&folder);
+    for (before, after) in [(3, 3), (1, 1), (16, 16), (3, 8)] {
+        let mut engine = with_file(&path);
+        assert!(press(engine.send(format!("setoption name Hash value {before}")), "Load Hash").contains("loaded 3 MB"));
+        engine.send(format!("setoption name Threads value 2\nsetoption name Hash value {after}\nucinewgame"));
+        assert!(nodes(engine.send("setoption name Threads value 1\nucinewgame"), "") < fresh / 4, "{before}, {after}");
+        assert_eq!(nodes(engine.send("ucinewgame\nsetoption name Hash value 3"), ""), fresh);
+    }
+}
+
+#[test]
+fn never_clear_hash_yields_only_to_clear_hash() {
+    let mut engine = Uci::start();
+    let fresh = nodes(engine.send("setoption name NeverClearHash value true"), "");
+    for _ in 0..2 {
+        assert!(nodes(engine.send("ucinewgame"), "") < fresh / 4);
+    }
+    assert_eq!(nodes(engine.send("setoption name Clear Hash"), ""), fresh);
+}
+
+#[test]
+fn stepping_along_a_line_and_back_keeps_the_analysis() {
+    let mut engine = Uci::start();
+    let first = engine.send("setoption name UCI_AnalyseMode value true").search("", "", SEARCH);
+    let (line, fresh) = (first.last("pv"), first.last("nodes")[0].parse::<u64>().unwrap());
+    for plies in [1, 2, 3, 4, 3, 2, 1].repeat(3) {
+        engine.search("", &line[..plies].join(" "), "depth 8");
+    }
+    let again = engine.search("", "", SEARCH);
+    assert!(again.last("nodes")[0].parse::<u64>().unwrap() < fresh / 4, "{again:?}");
+    assert_eq!((again.score(), &again.last("pv")[..5]), (first.score(), &line[..5]));
+}
+
+#[test]
+fn a_remembered_line_does_not_hide_a_repetition() {
+    let (mut engine, fen) = (Uci::start(), "rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1");
+    engine.send("setoption name UCI_AnalyseMode value true").search(fen, "g1f3 g8f6 f3g1", "depth 10");
+    assert_eq!(engine.search(fen, "g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1", "depth 8").score(), "cp 0");
+}
+
+#[test]
+fn saves_during_a_search_which_goes_on() {
+    let (folder, mut engine) = (tempfile::tempdir().unwrap(), Uci::start());
+    let path = folder.path().join("hash");
+    engine.send("go infinite").until("info depth 14 ");
+    engine.send(format!("setoption name HashFile value {}\nsetoption name Save Hash", path.display())).until("saved");
+    engine.assert_holds_its_move();
+    engine.send("stop").answer();
+    assert!(engine.sync().is_empty());
+
+    let mut restarted = with_file(&path);
+    let fresh = nodes(&mut restarted, "");
+    assert!(nodes(restarted.send("setoption name Load Hash"), "") < fresh / 4);
+}
+
+#[test]
+fn a_piped_script_saves_the_finished_search() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("hash");
+    let ran =
+        run(&[], &format!("setoption name HashFile value {}\ngo depth 12\nsetoption name Save Hash\n", path.display()));
+    assert!(ran.stdout.lines().last().unwrap().contains("saved"), "{}", ran.stdout);
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn the_timer_saves_but_not_over_work_that_was_never_loaded() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, _) = saved(&folder);
+    let (before, mut engine) = (std::fs::read(&path).unwrap(), with_file(&path));
+    engine.send("setoption name HashSaveSeconds value 1\ngo infinite").until("holds other work");
+    assert!(std::fs::read(&path).unwrap() == before);
+    engine.send("stop\nsetoption name Load Hash\ngo infinite").until("saved 16 MB");
+    engine.assert_holds_its_move();
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_cause_and_the_table_stays() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, fresh) = saved(&folder);
+    let (good, mut engine) = (std::fs::read(&path).unwrap(), with_file(&path));
+    let flipped = |at: usize| [&good[..at], &[!good[at]], &good[at + 1..]].concat();
+    press(&mut engine, "Load Hash");
+    for (bytes, cause) in [
+        (good[..good.len() - 1].to_vec(), "truncated"),
+        (good[..20].to_vec(), "truncated"),
+        (flipped(23), "truncated"),
+        ([&good[..], b"!"].concat(), "longer"),
+        (flipped(8), "version 254"),
+        (flipped(12), "another network"),
+        (flipped(2_000_000), "damaged"),
+        (Vec::new(), "not a Passant hash file"),
+        (b"1. e4 e5 *".to_vec(), "not a Passant hash file"),
+    ] {
+        std::fs::write(&path, bytes).unwrap();
+        let remark = press(&mut engine, "Load Hash");
+        assert!(remark.contains("cannot load") && remark.contains(cause), "{cause}: {remark}");
+    }
+    assert!(nodes(&mut engine, "") < fresh / 4);
+
+    assert!(press(&mut engine, "Save Hash").contains("not a Passant hash file"));
+    assert_eq!(std::fs::read(&path).unwrap(), b"1. e4 e5 *");
+    for path in [PathBuf::new(), folder.path().into(), folder.path().join("missing/hash")] {
+        for button in ["Save Hash", "Load Hash"] {
+            assert!(press(&mut with_file(&path), button).starts_with("info string cannot"), "{button} {path:?}");
+        }
+    }
+}
