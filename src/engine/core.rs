@@ -11,6 +11,7 @@ use super::contempt::Contempt;
 use super::hash::Hash;
 use super::opening::Opening;
 use super::saver::Order;
+use super::sparring::Strength;
 use super::{Event, Opponent, Setting, Sink};
 use crate::clock::ClockManager;
 use crate::eval::{Network, NetworkError};
@@ -18,6 +19,7 @@ use crate::memory::available_bytes;
 use crate::rules::Position;
 use crate::score::Score;
 use crate::search::{self, Pool};
+use crate::strength;
 use crate::tablebase::{Probing, Tablebases};
 
 pub const DEFAULT_HASH_MEGABYTES: usize = 16;
@@ -40,6 +42,7 @@ pub struct Core {
     pub(super) probing: Probing,
     pub(super) contempt: Contempt,
     pub(super) opening: Opening,
+    pub(super) strength: Strength,
     pub(super) clock: ClockManager,
     pub(super) lines: usize,
     pub(super) overhead: Duration,
@@ -71,6 +74,7 @@ impl Core {
             probing: Probing::default(),
             contempt: Contempt::default(),
             opening: Opening::default(),
+            strength: Strength::default(),
             clock: ClockManager::default(),
             lines: 1,
             overhead: DEFAULT_MOVE_OVERHEAD,
@@ -99,6 +103,7 @@ impl Core {
 
     pub(super) fn new_game(&mut self) {
         self.hash.new_game(&self.pool);
+        self.strength.new_game();
         self.clock = ClockManager::default();
     }
 
@@ -148,6 +153,10 @@ impl Core {
             Setting::Contempt(centipawns) => self.contempt.centipawns = centipawns,
             Setting::ContemptByRating(on) => self.contempt.by_rating = on,
             Setting::Opponent(opponent) => self.meet(opponent),
+            Setting::LimitStrength(on) => self.set_strength(|own| own.is_limited = on),
+            Setting::Elo(elo) => self.set_strength(|own| own.by_elo = strength::Level::from_elo(elo)),
+            Setting::SkillLevel(skill) => self.set_strength(|own| own.by_skill = strength::Level::from_skill(skill)),
+            Setting::Seed(seed) => self.strength.seed = seed,
             Setting::OwnBook(on) => self.opening.is_on = on,
             Setting::BookFile(file) => self.opening.open(file).unwrap_or_else(|refusal| self.notice(refusal)),
             Setting::BookDepth(moves) => self.opening.depth = moves,
@@ -176,7 +185,9 @@ impl Core {
     fn load_network(&mut self, path: Option<PathBuf>) -> Result<(), NetworkError> {
         if path != self.eval_file {
             let network = path.as_deref().map(Network::open).transpose()?.map_or_else(Network::embedded, Arc::new);
-            self.pool = Pool::new(self.pool.threads(), &network)?;
+            let pool = Pool::new(self.pool.threads(), &network)?;
+            self.strength.change_network(&network)?;
+            self.pool = pool;
             self.hash.change_network(&network, &self.pool);
             (self.network, self.eval_file) = (network, path);
         }

@@ -10,6 +10,7 @@ mod opening;
 mod reporter;
 mod request;
 mod saver;
+mod sparring;
 mod thinking;
 
 use std::io;

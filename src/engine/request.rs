@@ -92,6 +92,14 @@ pub enum Setting {
     BookDepth(u32),
     /// Whether to play the heaviest book move, and not one drawn by weight.
     BestBookMove(bool),
+    /// Whether to play at the level of `Elo`. It overrides `SkillLevel`.
+    LimitStrength(bool),
+    /// From 600 to 3000.
+    Elo(u32),
+    /// From 0 to 20, which is full strength.
+    SkillLevel(u32),
+    /// Makes a level's moves repeatable. `None` gives each game a seed of its own.
+    Seed(Option<u64>),
 }
 
 /// Whom the engine is playing.

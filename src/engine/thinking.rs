@@ -43,8 +43,8 @@ impl Core {
     }
 
     fn book_move(&mut self, game: &Game, moves: &[Move], limits: &Limits) -> Option<Move> {
-        // Whoever asks for several lines wants them searched.
-        if self.is_analysis(limits) || self.lines > 1 {
+        // Whoever asks for several lines wants them searched, and a level knows no more theory than it sees.
+        if self.is_analysis(limits) || self.lines > 1 || self.strength.level().is_some() {
             return None;
         }
         let mv = self.opening.choose(game, moves).map_err(|fault| self.notice(fault)).ok()??;
@@ -90,9 +90,14 @@ impl Core {
     fn search(&mut self, game: &Game, moves: &[Move], limits: &Limits, signals: &Signals) -> Vec<String> {
         let (is_analysis, has_clock) = (self.is_analysis(limits), limits.clock.is_some());
         let contempt = if is_analysis { 0 } else { self.contempt.at(game.position()) };
+        let limits = self.search_limits(limits);
+        if limits.mate.is_none()
+            && let Some(line) = self.spar(game, moves, limits, signals)
+        {
+            return line;
+        }
         self.hash.begin_search(&self.pool, is_analysis, contempt != 0);
         let builds_on_table = !has_clock && (is_analysis || self.hash.is_precious());
-        let limits = self.search_limits(limits);
         self.tablebases.iter_mut().for_each(|(_, tablebases)| tablebases.probing = self.probing);
 
         let (table, reporter) = (self.hash.shared.table(), Reporter::new(&self.sink, game, signals));

@@ -6,6 +6,7 @@ use crate::engine::{
     DEFAULT_BOOK_DEPTH, DEFAULT_HASH_MEGABYTES, DEFAULT_MOVE_OVERHEAD, MAX_CONTEMPT, MAX_HASH_MEGABYTES, MAX_THREADS,
     Opponent, Setting,
 };
+use crate::strength::Level;
 use crate::tablebase::MAX_MEN;
 
 #[derive(Clone, Copy)]
@@ -58,6 +59,9 @@ pub fn declarations() -> Vec<Declaration> {
     let count = |default: usize, max: usize| Kind::Spin { default: default as i64, min: 1, max: max as i64 };
     let overhead = Kind::Spin { default: DEFAULT_MOVE_OVERHEAD.as_millis() as i64, min: 0, max: 5000 };
     let contempt = Kind::Spin { default: 0, min: (-MAX_CONTEMPT).into(), max: MAX_CONTEMPT.into() };
+    let [default, min, max] = [Level::DEFAULT, Level::MIN, Level::MAX].map(|level| level.elo().into());
+    let elo = Kind::Spin { default, min, max };
+    let skill = Kind::Spin { default: Level::FULL_SKILL.into(), min: 0, max: Level::FULL_SKILL.into() };
     let options = vec![
         option("Hash", count(DEFAULT_HASH_MEGABYTES, MAX_HASH_MEGABYTES), |value| {
             Engine(Setting::Hash(value.number as usize))
@@ -106,6 +110,12 @@ pub fn declarations() -> Vec<Declaration> {
             Engine(Setting::BookDepth(value.number as u32))
         }),
         option("Best Book Move", OFF, |value| Engine(Setting::BestBookMove(value.number != 0))),
+        option("UCI_LimitStrength", OFF, |value| Engine(Setting::LimitStrength(value.number != 0))),
+        option("UCI_Elo", elo, |value| Engine(Setting::Elo(value.number as u32))),
+        option("Skill Level", skill, |value| Engine(Setting::SkillLevel(value.number as u32))),
+        option("Seed", Kind::Spin { default: 0, min: 0, max: i32::MAX.into() }, |value| {
+            Engine(Setting::Seed((value.number > 0).then_some(value.number as u64)))
+        }),
     ];
     #[cfg(feature = "tune")]
     let options = {

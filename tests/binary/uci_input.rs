@@ -35,6 +35,10 @@ option name OwnBook type check default false
 option name BookFile type string default <empty>
 option name BookDepth type spin default 100 min 0 max 500
 option name Best Book Move type check default false
+option name UCI_LimitStrength type check default false
+option name UCI_Elo type spin default 1200 min 600 max 3000
+option name Skill Level type spin default 20 min 0 max 20
+option name Seed type spin default 0 min 0 max 2147483647
 ";
     let greeting = run(&[], "uci\n").stdout;
     assert!(greeting.starts_with(&format!("id name Passant {}\n{expected}", env!("CARGO_PKG_VERSION"))), "{greeting}");

@@ -1,8 +1,9 @@
-//! `passant-lab`: makes Passant's networks. `docs/network.md` has the recipe.
+//! `passant-lab`: makes Passant's networks and measures its levels. `docs/network.md` and `docs/levels.md` say how.
 
 // Vector loops index on purpose: see `eval::kernels`.
 #![allow(clippy::needless_range_loop)]
 
+mod calibrate;
 mod fit_wdl;
 mod generate;
 mod noisy;
@@ -32,6 +33,7 @@ enum Command {
     Generate(generate::Args),
     Train(train::Args),
     FitWdl(fit_wdl::Args),
+    Calibrate(calibrate::Args),
 }
 
 fn progress_bar(length: u64, unit: &str) -> ProgressBar {
@@ -47,5 +49,6 @@ fn main() -> anyhow::Result<()> {
         Command::Generate(args) => generate::run(args),
         Command::Train(args) => train::run(args),
         Command::FitWdl(args) => fit_wdl::run(args),
+        Command::Calibrate(args) => calibrate::run(args),
     })
 }

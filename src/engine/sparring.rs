@@ -1,0 +1,77 @@
+//! The engine at a playing level.
+
+use std::sync::Arc;
+
+use super::Core;
+use super::reporter::Reporter;
+use crate::eval::Network;
+use crate::rules::{Game, Move};
+use crate::search::{SearchLimits, Signals, Totals};
+use crate::strength::{Choice, Level, Question, Sparrer};
+
+pub struct Strength {
+    pub is_limited: bool,
+    pub by_elo: Level,
+    pub by_skill: Option<Level>,
+    /// `None` gives each game a seed of its own.
+    pub seed: Option<u64>,
+    game_seed: u64,
+    /// Made when a level is chosen, so that no move pays for it.
+    sparrer: Option<Sparrer>,
+}
+
+impl Default for Strength {
+    fn default() -> Self {
+        Self { is_limited: false, by_elo: Level::DEFAULT, by_skill: None, seed: None, game_seed: 0, sparrer: None }
+    }
+}
+
+impl Strength {
+    /// `None` is full strength.
+    pub fn level(&self) -> Option<Level> {
+        if self.is_limited { Some(self.by_elo) } else { self.by_skill }
+    }
+
+    pub fn new_game(&mut self) {
+        self.game_seed = fastrand::u64(..);
+    }
+
+    pub fn change_network(&mut self, network: &Arc<Network>) -> std::io::Result<()> {
+        if self.sparrer.is_some() {
+            self.sparrer = Some(Sparrer::new(network)?);
+        }
+        Ok(())
+    }
+}
+
+impl Core {
+    pub(super) fn set_strength(&mut self, change: impl FnOnce(&mut Strength)) {
+        change(&mut self.strength);
+        if self.strength.level().is_some() && self.strength.sparrer.is_none() {
+            match Sparrer::new(self.network()) {
+                Ok(sparrer) => self.strength.sparrer = Some(sparrer),
+                Err(error) => self.notice(format!("cannot play at a level: {error}; playing at full strength")),
+            }
+        }
+    }
+
+    /// The moves of the level's line, or `None` at full strength.
+    pub(super) fn spar(
+        &mut self,
+        game: &Game,
+        moves: &[Move],
+        limits: SearchLimits,
+        signals: &Signals,
+    ) -> Option<Vec<String>> {
+        let question = Question {
+            game,
+            moves,
+            level: self.strength.level()?,
+            seed: self.strength.seed.unwrap_or(self.strength.game_seed),
+            limits,
+            signals,
+        };
+        let Choice { line, nodes } = self.strength.sparrer.as_mut()?.choose(&question);
+        Some(Reporter::new(&self.sink, game, signals).conclude(&[line], Totals { nodes, ..Totals::default() }))
+    }
+}
