@@ -65,6 +65,19 @@ struct Turn {
     adjusting: bool,
 }
 
+/// What the arbiter knows that neither the moves nor the clock show. An adjourned game resumes with it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Notes {
+    /// Who has made an illegal move.
+    pub has_erred: ByColor<bool>,
+    /// Whose draw offer stands.
+    pub offers: ByColor<bool>,
+    /// The men that the player to move has touched, in order.
+    pub touched: Vec<Square>,
+    /// The legal move that the player to move has announced.
+    pub bound: Option<Move>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Arbiter {
     game: Game,
@@ -83,6 +96,21 @@ impl Arbiter {
         let mut arbiter = Self { game, clock, regulations, turn, offers, has_erred, ruling: None };
         arbiter.examine_board();
         arbiter
+    }
+
+    /// Takes over where the arbiter that made `notes` left off.
+    pub fn with_notes(self, Notes { has_erred, offers, touched, bound }: Notes) -> Self {
+        Self { has_erred, offers, turn: Turn { touched, bound, adjusting: false }, ..self }
+    }
+
+    pub fn notes(&self) -> Notes {
+        let Turn { touched, bound, .. } = self.turn.clone();
+        Notes { has_erred: self.has_erred, offers: self.offers, touched, bound }
+    }
+
+    /// Whether "I adjust" has been said, and covers the next touch.
+    pub fn is_adjusting(&self) -> bool {
+        self.turn.adjusting
     }
 
     pub fn game(&self) -> &Game {

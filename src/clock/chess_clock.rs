@@ -44,6 +44,14 @@ impl ChessClock {
         Self { control, credit, dials, running: first, used: Duration::ZERO, started: None }
     }
 
+    /// This new clock as it stands, paused, after `plies` presses. A side with no time given keeps its first time.
+    pub fn resumed(mut self, plies: usize, times: ByColor<Option<Duration>>) -> Self {
+        let first = self.dials;
+        (0..plies).for_each(|_| self.press(Duration::ZERO));
+        Color::ALL.into_iter().for_each(|color| self.dials[color].time = times[color].unwrap_or(first[color].time));
+        Self { started: None, ..self }
+    }
+
     pub fn control(&self) -> &TimeControl {
         &self.control
     }
@@ -98,6 +106,20 @@ impl ChessClock {
         dial.time += if self.credit == Credit::BeforeMove { self.control.period(dial.period) } else { ended }.increment;
         self.dials[self.running] = dial;
         (self.running, self.used, self.started) = (!self.running, Duration::ZERO, Some(now));
+    }
+
+    /// A time as PGN's clock comments have it: `1:05:09.250`.
+    pub fn write_time(time: Duration) -> String {
+        let seconds = time.as_secs();
+        format!("{}:{:02}:{:02}.{:03}", seconds / 3600, seconds / 60 % 60, seconds % 60, time.subsec_millis())
+    }
+
+    /// Reads what `write_time` writes, with or without the fraction.
+    pub fn read_time(text: &str) -> Option<Duration> {
+        let [hours, minutes, seconds] = text.trim().split(':').collect::<Vec<_>>().try_into().ok()?;
+        let minutes = 60 * u64::from(hours.parse::<u32>().ok()?) + minutes.parse().ok().filter(|m: &u64| *m < 60)?;
+        let seconds = seconds.parse().ok().filter(|seconds: &f64| (0.0..60.0).contains(seconds))?;
+        Some(Duration::from_millis(60_000 * minutes + (1000.0 * seconds).round() as u64))
     }
 
     pub fn take_back_increment(&mut self, color: Color) {

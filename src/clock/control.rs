@@ -78,6 +78,43 @@ pub struct TimeControl {
 pub struct TimeControlError(String);
 
 impl TimeControl {
+    /// Reads a control as players write it: a bare main time is in minutes, so `5+3` is five minutes and three seconds
+    /// a move. The names `classical`, `rapid` and `blitz` stand for FIDE's usual controls.
+    pub(crate) fn from_minutes(text: &str) -> Result<Self, TimeControlError> {
+        let text = text.to_lowercase().replace(' ', "").replace('|', "+");
+        let figures = match text.as_str() {
+            "classical" => "40/90+30:30+30",
+            "rapid" => "15+10",
+            "blitz" => "3+2",
+            _ if text.starts_with(char::is_alphabetic) => {
+                return Err(TimeControlError("expected classical, rapid, blitz, or figures such as 5+3".into()));
+            }
+            figures => figures,
+        };
+        let with_unit = |period: &str| {
+            let (time, rest) = period.split_at(period.find(['+', 'd', 'b']).unwrap_or(period.len()));
+            format!("{time}{}{rest}", if time.ends_with(|c: char| c.is_ascii_digit()) { "m" } else { "" })
+        };
+        figures.split(':').map(with_unit).collect::<Vec<_>>().join(":").parse()
+    }
+
+    /// The control as a player would say it: "90 min for 40 moves + 30 s a move, then 30 min + 30 s a move".
+    pub(crate) fn in_words(&self) -> String {
+        let amount = |time: Duration| match time.as_millis() {
+            millis @ 1.. if millis % 60_000 == 0 => format!("{} min", millis / 60_000),
+            millis => format!("{} s", millis as f64 / 1000.0),
+        };
+        let describe = |period: &Period| {
+            let mut words = amount(period.time);
+            words.extend(period.moves.map(|moves| format!(" for {moves} moves")));
+            for (time, kind) in [(period.increment, "a move"), (period.delay, "delay")] {
+                words.extend((!time.is_zero()).then(|| format!(" + {} {kind}", amount(time))));
+            }
+            words
+        };
+        self.periods.iter().map(describe).collect::<Vec<_>>().join(", then ")
+    }
+
     /// The period numbered `index`, counting from zero.
     pub(crate) fn period(&self, index: usize) -> Period {
         self.periods[index.min(self.periods.len() - 1)]

@@ -188,15 +188,9 @@ impl<'a> Table<'a> {
         self.scores.push(score);
         let depth = reply.depth.map_or(String::new(), |depth| format!(",{depth}"));
         let eval = text.map_or(String::new(), |score| format!("[%eval {score}{depth}] "));
-        let clock = self
-            .arbiter
-            .clock()
-            .map_or(String::new(), |clock| format!("[%clk {}] ", clock_text(clock.remaining(mover, Duration::ZERO))));
-        self.comments.push(format!("{eval}{clock}[%emt {}]", clock_text(used)));
+        let clock = self.arbiter.clock().map_or(String::new(), |clock| {
+            format!("[%clk {}] ", ChessClock::write_time(clock.remaining(mover, Duration::ZERO)))
+        });
+        self.comments.push(format!("{eval}{clock}[%emt {}]", ChessClock::write_time(used)));
     }
-}
-
-fn clock_text(time: Duration) -> String {
-    let seconds = time.as_secs();
-    format!("{}:{:02}:{:02}.{:03}", seconds / 3600, seconds / 60 % 60, seconds % 60, time.subsec_millis())
 }

@@ -1,0 +1,94 @@
+//! The plain front end, for pipes and screen readers: a command a line in, and whole sentences out.
+
+use std::io::{self, BufRead, Read, Write};
+
+use anyhow::Result;
+use shakmaty::Color;
+
+use super::sitting::{Parting, Sitting, Waited, listen};
+use crate::arbiter::side_name;
+use crate::notation::{decode, draw_board};
+use crate::play::{Command, HELP, Session, list_men, score_sheet};
+
+/// No command comes near this. The rest of a longer line is dropped.
+const MAX_LINE_BYTES: u64 = 1000;
+
+fn read_line() -> Option<String> {
+    let (mut input, mut line) = (io::stdin().lock(), Vec::new());
+    input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line).ok().filter(|&length| length > 0)?;
+    if line.len() as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
+        input.skip_until(b'\n').ok()?;
+    }
+    Some(decode(&line).into_owned())
+}
+
+fn diagram(session: &Session, flipped: bool) -> String {
+    let text = draw_board(session.position());
+    if !flipped {
+        return text.trim_end().to_owned();
+    }
+    // Each row is a label three columns wide and then the squares.
+    let mirrored =
+        |row: &str| row.chars().take(3).chain(row.chars().skip(3).collect::<Vec<_>>().into_iter().rev()).collect();
+    let mut rows: Vec<String> = text.lines().map(mirrored).collect();
+    rows[..8].reverse();
+    rows.join("\n")
+}
+
+fn moves(session: &Session) -> String {
+    let rows = score_sheet(session.arbiter().game());
+    let rows: Vec<String> = rows.iter().map(|(number, halves)| format!("{number}. {}", halves.join(" "))).collect();
+    if rows.is_empty() { "No move has been made.".into() } else { rows.join(" ").trim_end().to_owned() }
+}
+
+fn prompt(sitting: &Sitting) -> String {
+    if sitting.session.is_over() {
+        return "The game is over. Type r to review it, or q to quit.".into();
+    }
+    let clocks = sitting.session.clocks(sitting.now()).map_or(String::new(), |clocks| format!(" {clocks}."));
+    format!("{} to move.{clocks}", side_name(sitting.session.position().turn()))
+}
+
+pub fn run(sitting: &mut Sitting) -> Result<Parting> {
+    let (inputs, mut out) = (listen(read_line)?, io::stdout());
+    let setup = sitting.session.setup();
+    writeln!(out, "{}. White: {}. Black: {}.", setup.describe(), setup.seats.white.name, setup.seats.black.name)?;
+    writeln!(out, "Type a move such as e4 or Nf3, or help.")?;
+    let mut flipped = setup.seats.white.level.is_some();
+    // The prompt is said again only when the game has moved on.
+    let mut prompted = None;
+    loop {
+        sitting.session.take_news().iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
+        if sitting.session.is_engines_turn() {
+            sitting.let_engine_play();
+            continue;
+        }
+        let stage = Some((sitting.session.arbiter().game().plies(), sitting.session.is_over()));
+        if std::mem::replace(&mut prompted, stage) != stage {
+            writeln!(out, "{}", prompt(sitting))?;
+        }
+        let command = match sitting.wait(&inputs) {
+            Waited::Input(line) => Command::parse(&line),
+            Waited::Tick => None,
+            Waited::Ended => return Ok(Parting::Quit),
+        };
+        let session = &sitting.session;
+        match command {
+            None => {}
+            Some(Command::Help) => HELP.iter().try_for_each(|(typed, does)| writeln!(out, "{typed}: {does}"))?,
+            Some(Command::Moves) => writeln!(out, "{}", moves(session))?,
+            Some(Command::Pieces) => [Color::White, Color::Black]
+                .into_iter()
+                .try_for_each(|color| writeln!(out, "{}", list_men(session.position(), color)))?,
+            Some(command @ (Command::Board | Command::Flip)) => {
+                flipped ^= command == Command::Flip;
+                writeln!(out, "{}", diagram(session, flipped))?;
+            }
+            Some(command) => {
+                if let Some(parting) = sitting.obey(&command) {
+                    return Ok(parting);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The full screen, through a pseudo-terminal of 80 by 24.
+
+use rustix::process::Signal;
+
+use super::terminal::Terminal;
+use super::{BARE_KING, Folder, PROMOTION, SHUFFLE};
+
+impl Folder {
+    fn open(&self, flags: &[&str]) -> Terminal {
+        Terminal::start(&[&["play", "--save", &self.file()], flags].concat(), &[])
+    }
+
+    fn open_tournament(&self) -> Terminal {
+        self.open(&["--two-players", "--tournament", "--tc", "60"])
+    }
+}
+
+#[test]
+fn a_game_is_typed_clicked_and_dragged_to_mate() {
+    let folder = Folder::new();
+    let mut terminal = folder.open(&["--two-players"]);
+    terminal.enter("e4").click("e7 e5").drag("f1", "c4").enter("flip").shows("h g f e d c b a");
+    terminal.click("g8 b8 c6").enter("Qh5,Nf6").click("h5 f7").shows("White wins by checkmate").shows("4. Qxf7#");
+    terminal.shows("Press r").press("u").shows("Qxf7# is taken back").enter("Qf7").press("q");
+    assert!(terminal.ends_cleanly().contains("1-0"));
+    assert_eq!(folder.tag("Result"), "1-0");
+}
+
+#[test]
+fn the_engine_answers_and_a_clicked_pawn_is_asked_what_it_becomes() {
+    let folder = Folder::new();
+    let mut terminal = folder.open(&["--from", PROMOTION]);
+    terminal.click("a7 a8").shows("Promote to which piece?").click("a7").shows("1. a8=R K");
+    terminal.enter("undo").shows("taken back").click("a7 a8").press("n").shows("Draw by dead position");
+}
+
+#[test]
+fn a_wrong_claim_costs_time_and_a_right_one_draws() {
+    let folder = Folder::new();
+    let mut terminal = folder.open_tournament();
+    terminal.enter("claim").shows("The claim is wrong").shows("Black 1:02:00");
+    terminal.enter(&SHUFFLE.join(",")).enter("Ng8,claim").shows("Draw by threefold repetition");
+}
+
+#[test]
+fn a_click_is_a_touch_unless_adjust_comes_first() {
+    let folder = Folder::new();
+    let mut terminal = folder.open_tournament();
+    terminal.enter("adjust").click("b1").shows("White adjusts the knight on b1");
+    terminal.click("g1 e2 e4").shows("e4 is not allowed. Touch-move: White touched the knight on g1");
+    terminal.click("g1 f3").shows("White plays 1. Nf3");
+}
+
+#[test]
+fn a_killed_game_resumes_and_the_second_illegal_move_loses() {
+    let folder = Folder::new();
+    let mut terminal = folder.open_tournament();
+    terminal.enter("e9").shows("not a move").click("e2 e5").shows("Black gains 2:00").enter("e4,e5").shows("1... e5");
+    assert!(!terminal.signal(Signal::KILL).wait().success());
+
+    let clock = folder.tag("BlackTimeLeft");
+    assert!(clock.as_str() > "1:00:00.000");
+    let mut terminal = Terminal::start(&["play", "--resume", &folder.file()], &[]);
+    terminal.shows("1. e4 e5").shows(&format!("Black {}", &clock[..7])).shows("White has made one illegal move");
+    terminal.click("e1 e3").shows("Black wins by second illegal move");
+}
+
+#[test]
+fn a_flag_against_a_bare_king_is_a_draw() {
+    let folder = Folder::new();
+    folder.open(&["--tournament", "--tc", "0.3s", "--from", BARE_KING]).shows("as Black cannot mate").shows("0:00.0");
+    assert_eq!(folder.tag("Result"), "1/2-1/2");
+}
+
+#[test]
+fn every_way_out_saves_the_game_and_restores_the_terminal() {
+    let ways: [fn(&mut Terminal) -> &mut Terminal; 5] = [
+        |terminal| terminal.enter("quit"),
+        |terminal| terminal.press("\x03"),
+        |terminal| terminal.signal(Signal::INT),
+        |terminal| terminal.signal(Signal::TERM),
+        |terminal| terminal.signal(Signal::HUP),
+    ];
+    for leave in ways {
+        let folder = Folder::new();
+        let mut terminal = folder.open_tournament();
+        assert!(leave(terminal.enter("d4").shows("White plays 1. d4")).ends_cleanly().contains("--resume"));
+        assert_eq!(folder.tag("PlyCount"), "1");
+    }
+}
+
+#[test]
+fn no_color_gives_letters_and_brackets_and_no_colour() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::start(&["play", "--save", &folder.file()], &[("NO_COLOR", "1")]);
+    let written = terminal.click("g1").shows("[N]").written();
+    assert!(written.is_ascii() && !written.contains("8;5;"));
+    assert!(Folder::new().open(&[]).shows("♞").written().contains("48;5;"));
+}
