@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::io::{Write, stdout};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 use shakmaty::Color;
 
+use super::input::{Item, Reading, Source, Tally};
 use crate::arbiter::{Judgement, Reason, result_text, side_name};
-use crate::notation::{PgnError, Record, read_games, write_san};
+use crate::notation::{Record, write_line, write_san};
 use crate::rules::{CanMate, Claim, Effort, Move, Position};
 
 /// Games judged side by side before their results are printed in order.
@@ -26,6 +27,8 @@ pub struct Args {
     /// Try this many times harder on "can this side still mate?". Each step is up to a second and 150 MB
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=100))]
     effort: u64,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 /// One line of `--json`. `docs/judge.md` describes the keys.
@@ -57,13 +60,7 @@ fn write_each(position: &Position, moves: &[Move]) -> Vec<String> {
 
 fn mating_line(position: &Position, answer: &CanMate) -> Option<Vec<String>> {
     let CanMate::Yes(line) = answer else { return None };
-    let mut position = position.clone();
-    let write = |&mv: &Move| {
-        let san = write_san(&position, mv);
-        position.play(mv);
-        san
-    };
-    Some(line.iter().map(write).collect())
+    Some(write_line(position, line))
 }
 
 fn as_json(number: usize, record: &Record, judgement: &Judgement) -> String {
@@ -129,27 +126,19 @@ fn as_text(number: usize, record: &Record, judgement: &Judgement) -> String {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let text = super::input::read(&args.input)?;
     let (effort, write) = (Effort(Effort::DEFAULT.0 * args.effort), if args.json { as_json } else { as_text });
-    let (mut games, mut count, mut faults) = ((1..).zip(read_games(&text)).peekable(), 0, 0);
-    while games.peek().is_some() {
-        let batch: Vec<(usize, Result<Record, PgnError>)> = games.by_ref().take(BATCH).collect();
-        let judge = |(number, record): &(usize, Result<Record, PgnError>)| {
-            record.as_ref().ok().map(|record| write(*number, record, &Judgement::of(record, effort)))
+    let (mut items, mut tally) = (Source::of(&args.input).items(&args.reading).peekable(), Tally::default());
+    while items.peek().is_some() {
+        let batch: Vec<Result<Item>> = items.by_ref().take(BATCH).collect();
+        let judge = |item: &Result<Item>| {
+            let Item { number, entry, .. } = item.as_ref().ok().filter(|item| item.entry.fault.is_none())?;
+            Some(write(*number, &entry.record, &Judgement::of(&entry.record, effort)))
         };
         let reports: Vec<Option<String>> = batch.par_iter().map(judge).collect();
-        for ((number, record), report) in batch.iter().zip(reports) {
-            match record {
-                Ok(record) => {
-                    record.repairs.iter().for_each(|repair| super::complain(&format!("game {number}: {repair}")))
-                }
-                Err(error) => super::complain(&format!("game {number}, {error}")),
-            }
-            (count, faults) = (count + 1, faults + usize::from(record.is_err()));
+        for (item, report) in batch.into_iter().zip(reports) {
+            tally.count(&item?);
             report.map_or(Ok(()), |report| writeln!(stdout(), "{report}"))?;
         }
     }
-    ensure!(count > 0, "the input holds no position or game");
-    ensure!(faults == 0, "{faults} of {count} could not be judged");
-    Ok(())
+    tally.conclude("judged")
 }

@@ -1,7 +1,9 @@
 //! The command line: one file for each command.
 
+mod analyse;
 mod bench;
 mod book;
+mod diagram;
 mod genfens;
 mod input;
 mod judge;
@@ -9,6 +11,7 @@ mod matches;
 mod perft;
 mod play;
 mod review;
+mod searching;
 #[cfg(feature = "tune")]
 mod spsa;
 
@@ -28,6 +31,9 @@ struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    Analyse(analyse::Args),
+    Review(review::Args),
+    Diagram(diagram::Args),
     Bench(bench::Args),
     Perft(perft::Args),
     Judge(judge::Args),
@@ -61,6 +67,9 @@ fn arguments() -> Vec<OsString> {
 pub fn main() -> ExitCode {
     let result = match Cli::parse_from(arguments()).command {
         None => crate::uci::run().map_err(anyhow::Error::from),
+        Some(Command::Analyse(args)) => analyse::run(&args),
+        Some(Command::Review(args)) => review::run(&args),
+        Some(Command::Diagram(args)) => diagram::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Judge(args)) => judge::run(&args),

@@ -1,9 +1,162 @@
 //! `passant review`
 
-use std::path::Path;
+mod outputs;
+mod sources;
+mod terminal;
 
-/// Prints the summary of each game in `path`, at the default effort.
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Result, ensure};
+use crossbeam_channel::Receiver;
+
+use self::outputs::{Destinations, Outputs};
+use self::terminal::Terminal;
+use super::input::{Item, Reading, Source, Tally};
+use super::searching::{Searching, interrupt};
+use crate::engine::Limits;
+use crate::review::{
+    Analyst, Assessment, Examiner, Journal, PlayerTotals, Report, in_order, remove_annotations, stretches,
+};
+
+/// Even if every move gets its second look, 40 moves come to under 30 million nodes.
+const DEFAULT_NODES: u64 = 80_000;
+
+/// Mark each game's inaccuracies, mistakes and blunders, and say why
+#[derive(clap::Args, Default)]
+#[command(after_help = format!("With no limit, each position gets {DEFAULT_NODES} nodes. A doubtful move gets three times the limit."))]
+pub struct Args {
+    /// Files of games, folders of .pgn files, a move list, or - for standard input
+    #[arg(required = true)]
+    games: Vec<PathBuf>,
+    /// Print one JSON object a line, in place of the summary
+    #[arg(long)]
+    json: bool,
+    /// Total this player's accuracy and kinds of mistake by phase, and make exercises of this player's moves only
+    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    player: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    destinations: Destinations,
+    #[command(flatten)]
+    searching: Searching,
+}
+
+/// Some moves of a game: the unit of work. A game's last moves come first.
+struct Stretch {
+    item: Arc<Item>,
+    plies: Range<usize>,
+    assessments: Vec<Assessment>,
+    /// Whether the assessments came from the journal.
+    is_recalled: bool,
+}
+
+/// The thread that reads looks games up in it, and the one that writes adds them.
+type SharedJournal = Arc<Mutex<Option<Journal>>>;
+
+/// Where finished work goes.
+struct Desk<'a> {
+    journal: SharedJournal,
+    outputs: Outputs<'a>,
+    terminal: Terminal,
+    player: Option<PlayerTotals>,
+    tally: Tally,
+    /// Those of the game in hand, so far.
+    assessments: Vec<Assessment>,
+}
+
+fn cut_up(mut item: Item, journal: &SharedJournal) -> Vec<Stretch> {
+    remove_annotations(&mut item.entry.record);
+    let (item, mut journal) = (Arc::new(item), journal.lock().unwrap_or_else(PoisonError::into_inner));
+    let game = &item.entry.record.game;
+    let stretch =
+        |plies, assessments, is_recalled| Stretch { item: Arc::clone(&item), plies, assessments, is_recalled };
+    match journal.as_mut().and_then(|journal| journal.recall(game)) {
+        Some(assessments) => vec![stretch(0..game.plies(), assessments, true)],
+        None => stretches(game.plies()).map(|plies| stretch(plies, Vec::new(), false)).collect(),
+    }
+}
+
+impl Desk<'_> {
+    fn receive(&mut self, stretch: Result<Stretch>) -> Result<()> {
+        let Stretch { item, plies, assessments, is_recalled } = match stretch {
+            Ok(stretch) => stretch,
+            Err(error) => return Ok(self.terminal.suspend(|| self.tally.count_failure(&error))),
+        };
+        self.terminal.advance(plies.len(), is_recalled);
+        self.assessments.splice(..0, assessments);
+        if plies.start > 0 {
+            return Ok(());
+        }
+        let (assessments, game) = (std::mem::take(&mut self.assessments), &item.entry.record.game);
+        if let Some(journal) =
+            self.journal.lock().unwrap_or_else(PoisonError::into_inner).as_mut().filter(|_| !is_recalled)
+        {
+            journal.record(game, &assessments)?;
+        }
+        let report = Report::new(item.file.as_deref(), item.number, &item.entry, &assessments);
+        self.player.iter_mut().for_each(|player| player.add(&report));
+        self.outputs.add(&item.entry, &report, self.player.as_ref())?;
+        self.terminal.suspend(|| self.tally.count(&item));
+        self.terminal.print_game(&report, is_recalled)
+    }
+}
+
+fn review(args: &Args, interrupt: Receiver<()>) -> Result<()> {
+    let sources = sources::gather(&args.games, &args.destinations)?;
+    let limits = args.searching.limits().unwrap_or(Limits::nodes(DEFAULT_NODES));
+    let examiner = Examiner { limits, tablebases: args.searching.tablebases()? };
+    let threads = args.searching.threads();
+    let equipment = args.searching.equipment(threads, 1, interrupt);
+
+    let journal = args.destinations.open_journal(examiner.describe())?;
+    let mut desk = Desk {
+        terminal: Terminal::start(&sources, &args.reading, args.json, journal.is_some())?,
+        journal: Arc::new(Mutex::new(journal)),
+        outputs: Outputs::new(&args.destinations),
+        player: args.player.as_deref().map(PlayerTotals::new),
+        tally: Tally::default(),
+        assessments: Vec::new(),
+    };
+    let (reading, journal) = (args.reading.clone(), Arc::clone(&desk.journal));
+    let jobs =
+        sources.into_iter().flat_map(move |source: Source| source.items(&reading)).flat_map(move |item| match item {
+            Ok(item) => cut_up(item, &journal).into_iter().map(Ok).collect(),
+            Err(error) => vec![Err(error)],
+        });
+    let work = |analyst: &mut Analyst, mut job: Result<Stretch>| {
+        if let Some(stretch) = job.as_mut().ok().filter(|stretch| !stretch.is_recalled) {
+            stretch.assessments = examiner.assess(analyst, &stretch.item.entry.record.game, stretch.plies.clone());
+        }
+        job
+    };
+    let outcome = in_order(&equipment, threads, jobs, work, |stretch| desk.receive(stretch));
+    desk.terminal.finish();
+    outcome?;
+
+    let is_complete = !equipment.is_interrupted();
+    let (games, resumes) =
+        (desk.outputs.games(), desk.journal.lock().unwrap_or_else(PoisonError::into_inner).take().is_some());
+    desk.outputs.finish(desk.player.as_ref(), is_complete)?;
+    desk.player.iter().filter(|player| player.games > 0).try_for_each(|player| desk.terminal.print_player(player))?;
+    ensure!(
+        is_complete,
+        "interrupted after {games} games{}",
+        if resumes { "; the same command goes on from there" } else { "" }
+    );
+    desk.tally.conclude("reviewed to the end")?;
+    let absent = desk.player.filter(|player| player.games == 0).map(|player| player.player);
+    absent.map_or(Ok(()), |name| anyhow::bail!("--player: no game has a White or Black tag with the name \"{name}\""))
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    review(args, interrupt()?)
+}
+
+/// Prints the summary of each game in `path`, at the default effort. Ctrl-C is left to the caller.
 #[allow(dead_code)]
-pub(super) fn review_file(path: &Path) -> anyhow::Result<()> {
-    anyhow::bail!("cannot review {}: the review is not built yet", path.display())
+pub(super) fn review_file(path: &Path) -> Result<()> {
+    review(&Args { games: vec![path.to_owned()], ..Args::default() }, crossbeam_channel::never())
 }

@@ -5,12 +5,12 @@ use shakmaty::{Bitboard, CastlingSide, File, Rank, Role, Square, attacks};
 use super::san::Written;
 use crate::rules::{Move, MoveKind, Position};
 
-fn role_name(role: Role) -> &'static str {
+pub fn role_name(role: Role) -> &'static str {
     ["pawn", "knight", "bishop", "rook", "queen", "king"][role as usize - 1]
 }
 
 /// "the bishop on c4"
-fn man_on(position: &Position, square: Square) -> String {
+pub fn man_on(position: &Position, square: Square) -> String {
     format!("the {} on {square}", position.role_at(square).map_or("man", role_name))
 }
 

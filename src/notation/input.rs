@@ -1,60 +1,150 @@
-//! Games and positions from whatever a user has: FEN, EPD, PGN or a bare list of moves.
+//! The one reader: games and positions from whatever a user has, be it FEN, EPD, PGN or bare lists of moves.
 
 use std::io::{self, Read};
-use std::path::Path;
 
-use super::pgn::{PgnError, Record, read_pgn};
-use super::{decode, parse_fen};
-use crate::rules::Game;
+use super::Letters;
+use super::epd::{is_position, read_position};
+use super::pgn::{Entry, PgnError, Record, is_blank, is_prose, mentions_a_move, read_game};
+use super::text::Text;
 
-const MAX_INPUT_BYTES: u64 = 1 << 30;
+/// A game counts as read only with this much text in sight after it, so that no token was cut short.
+const LOOKAHEAD: usize = 1 << 16;
+const MAX_GAME_MEGABYTES: usize = 16;
+const MAX_TITLE_LINES: usize = 1000;
 
-fn too_large() -> io::Error {
-    io::Error::other("it is larger than the limit of 1 GiB")
+/// The entries of a stream, in order. It holds little more than one game's text at a time.
+pub struct Reader<R> {
+    source: Text<R>,
+    letters: Letters,
+    buffer: String,
+    /// Where the unread part of `buffer` starts, and its line.
+    start: usize,
+    line: usize,
+    ended: bool,
+    /// What ended the stream. It is given once all that came before it has been.
+    failure: Option<io::Error>,
+    last: Option<Kind>,
 }
 
-/// All of `source` as text, with every kind of line ending made `\n`.
-pub fn read_text(source: impl Read) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    if source.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_INPUT_BYTES {
-        return Err(too_large());
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Position,
+    Game,
+}
+
+impl<R: Read> Reader<R> {
+    pub fn new(source: R, letters: Letters) -> io::Result<Self> {
+        let source = Text::new(source)?;
+        Ok(Self { source, letters, buffer: String::new(), start: 0, line: 1, ended: false, failure: None, last: None })
     }
-    let text = decode(&bytes);
-    if text.contains('\0') {
-        return Err(io::Error::other("it is not text: unpack it, or save it as UTF-8"));
+
+    fn rest(&self) -> &str {
+        &self.buffer[self.start..]
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+
+    fn fill_until(&mut self, enough: impl Fn(&str) -> bool) {
+        while !self.ended && !enough(self.rest()) {
+            let read = self.source.read_into(&mut self.buffer);
+            self.ended = !matches!(read, Ok(true));
+            self.failure = read.err();
+        }
+    }
+
+    fn advance(&mut self, length: usize) {
+        self.line += self.rest()[..length].matches('\n').count();
+        self.start += length;
+        if self.start > LOOKAHEAD {
+            self.buffer.drain(..std::mem::take(&mut self.start));
+        }
+    }
+
+    /// The rest of the current line, with its ending. It waits for no more than that, so a pipe is answered at once.
+    fn current_line(&mut self) -> String {
+        self.fill_until(|rest| rest.contains('\n') || rest.len() > LOOKAHEAD);
+        self.rest().split_inclusive('\n').next().unwrap_or_default().to_owned()
+    }
+
+    fn game(&mut self) -> io::Result<Entry> {
+        let mut wanted = 2 * LOOKAHEAD;
+        while wanted <= MAX_GAME_MEGABYTES << 20 {
+            self.fill_until(|rest| rest.len() >= wanted + LOOKAHEAD);
+            let (entry, length) = read_game(self.rest(), self.line, &self.letters);
+            if self.ended || length + LOOKAHEAD <= self.rest().len() {
+                self.advance(length);
+                return Ok(entry);
+            }
+            wanted *= 2;
+        }
+        Err(self.give_up(format!("a game is longer than the limit of {MAX_GAME_MEGABYTES} MiB")))
+    }
+
+    fn give_up(&mut self, cause: String) -> io::Error {
+        (self.ended, self.start) = (true, self.buffer.len());
+        io::Error::other(PgnError { line: self.line, cause })
+    }
+
+    /// The next entry, if there is one. Titles above it go to `titles`, with their lines.
+    fn entry(&mut self, titles: &mut Vec<(usize, String)>) -> io::Result<Option<Entry>> {
+        loop {
+            let (line, whole) = (self.line, self.current_line());
+            let text = whole.trim_matches(is_blank);
+            let is_remark = text.starts_with(['#', '%']) || text.starts_with("//");
+            if whole.is_empty() {
+                return self.failure.take().map_or(Ok(None), Err);
+            } else if is_remark || text.chars().all(|c| "\",;\t".contains(c)) {
+                self.advance(whole.len());
+            } else if is_position(text) || is_prose(text) && self.last == Some(Kind::Position) {
+                self.advance(whole.len());
+                self.last = Some(Kind::Position);
+                return Ok(Some(read_position(text, line, &self.letters)));
+            } else if let Some(title) = text.strip_prefix(';').or(is_prose(text).then_some(text)) {
+                if titles.len() >= MAX_TITLE_LINES {
+                    return Err(self.give_up(format!("{MAX_TITLE_LINES} lines have gone by with no game or position")));
+                }
+                // A comment is known to be no game, so it has no line to complain of.
+                titles.push((if title == text { line } else { 0 }, title.trim().to_owned()));
+                self.advance(whole.len());
+            } else {
+                self.last = Some(Kind::Game);
+                return self.game().map(Some);
+            }
+        }
+    }
 }
 
-pub fn read_text_file(path: &Path) -> io::Result<String> {
-    let file = std::fs::File::open(path)?;
-    if file.metadata()?.len() > MAX_INPUT_BYTES { Err(too_large()) } else { read_text(file) }
+impl<R: Read> Iterator for Reader<R> {
+    type Item = io::Result<Entry>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut titles = Vec::new();
+        let mut entry = match self.entry(&mut titles) {
+            Ok(Some(entry)) => entry,
+            Err(error) => return Some(Err(error)),
+            // Text that heads nothing is a footer, unless it is all there is or it may hold moves.
+            Ok(None) => {
+                let is_suspect =
+                    |(line, text): &&(usize, String)| *line > 0 && (self.last.is_none() || mentions_a_move(text));
+                let (line, text) = titles.iter().find(is_suspect)?;
+                return Some(Ok(read_game(text, *line, &self.letters).0));
+            }
+        };
+        let doubtful = titles.iter().filter(|(line, text)| *line > 0 && mentions_a_move(text));
+        let remarks = doubtful
+            .map(|(line, text)| PgnError { line: *line, cause: format!("\"{text:.60}\" is taken for a title") });
+        entry.remarks.splice(..0, remarks);
+        entry.record.heading.splice(..0, titles.into_iter().map(|(_, text)| text));
+        Some(Ok(entry))
+    }
 }
 
-/// Whether a line starts with something like a board, however faulty.
-fn looks_like_fen(line: &str) -> bool {
-    let word = line.split_whitespace().next().unwrap_or_default();
-    word.matches('/').count() >= 4 && !word.starts_with(['[', '{']) && !word.contains("//")
-}
-
-/// The games in `text`. A file of FEN or EPD has one a line, and its lines that start with `#` are comments.
+/// The games and positions in `text`, each whole or not at all.
 pub fn read_games(text: &str) -> Box<dyn Iterator<Item = Result<Record, PgnError>> + Send + '_> {
-    let lines = (1..)
-        .zip(text.lines())
-        .map(|(number, line)| (number, line.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}".contains(c))));
-    let lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-    // A title may stand above the positions, so the first few lines decide.
-    if !lines.clone().take(8).take_while(|(_, line)| !line.starts_with('[')).any(|(_, line)| looks_like_fen(line)) {
-        return Box::new(read_pgn(text));
+    let whole = |entry: io::Result<Entry>| match entry {
+        Ok(entry) => entry.fault.map_or(Ok(entry.record), Err),
+        Err(error) => Err(error.downcast().unwrap_or_else(|error| PgnError { line: 1, cause: error.to_string() })),
+    };
+    match Reader::new(text.as_bytes(), Letters::default()) {
+        Ok(reader) => Box::new(reader.map(whole)),
+        Err(error) => Box::new(std::iter::once(whole(Err(error)))),
     }
-    Box::new(lines.map(|(line, text)| read_position_line(text).map_err(|cause| PgnError { line, cause })))
-}
-
-/// A FEN, and perhaps `moves` and a list of them as in UCI.
-fn read_position_line(text: &str) -> Result<Record, String> {
-    let (fen, moves) = text.split_once(" moves ").filter(|(fen, _)| !fen.contains([';', '"'])).unwrap_or((text, ""));
-    let (start, repairs) = parse_fen(fen.trim_matches('"')).map_err(|error| error.to_string())?;
-    let mut record = Record { game: Game::starting_at(start), repairs, ..Record::default() };
-    moves.split_whitespace().try_for_each(|mv| record.read_move(mv))?;
-    Ok(record)
 }

@@ -3,16 +3,24 @@
 mod coordinates;
 mod display;
 mod encoding;
+mod epd;
+mod expectation;
 mod fen;
 mod illegal;
 mod input;
+mod letters;
 mod pgn;
 mod san;
+mod text;
 
 pub use coordinates::MoveError;
 pub use display::{draw_board, write_perft};
 pub use encoding::decode;
+pub use expectation::Expectation;
 pub use fen::{FenError, parse_fen, write_fen};
-pub use input::{read_games, read_text, read_text_file};
-pub use pgn::{PgnError, Record, read_pgn, write_pgn};
-pub use san::{SanError, move_number, parse_san, write_san};
+pub use illegal::{man_on, role_name};
+pub use input::{Reader, read_games};
+pub use letters::Letters;
+pub use pgn::{Entry, PgnError, Record, Unread, read_pgn, write_entry, write_pgn};
+pub use san::{SanError, move_number, number_line, parse_san, write_line, write_san};
+pub use text::{read_text, read_text_file};

@@ -40,6 +40,28 @@ pub fn move_number(position: &Position) -> String {
     format!("{}{}", position.fullmoves(), position.turn().fold_wb(".", "..."))
 }
 
+/// Each move of a legal line that starts at `position`.
+pub fn write_line(position: &Position, moves: &[Move]) -> Vec<String> {
+    let mut position = position.clone();
+    let write = |&mv: &Move| {
+        let san = write_san(&position, mv);
+        position.play(mv);
+        san
+    };
+    moves.iter().map(write).collect()
+}
+
+/// Written moves from `position` with their numbers: `12... Nf6 13. e5 Nd5`.
+pub fn number_line(position: &Position, moves: &[String]) -> String {
+    let first = u64::from(position.fullmoves()) * 2 + u64::from(position.turn().is_black());
+    let numbered = (first..).zip(moves).map(|(ply, san)| match ply % 2 {
+        _ if ply == first => format!("{} {san}", move_number(position)),
+        0 => format!("{}. {san}", ply / 2),
+        _ => san.clone(),
+    });
+    numbered.collect::<Vec<_>>().join(" ")
+}
+
 /// Reads PGN's forms, those of FIDE's Appendix C (`0-0`, `ed4`, `d8Q`, `exd6e.p.`), figurines, and coordinates.
 pub fn parse_san(position: &Position, text: &str) -> Result<Move, SanError> {
     let written = Written::parse(text).ok_or(SanError::Unreadable)?;
@@ -63,9 +85,10 @@ fn plain_letter(c: char) -> char {
 impl Written {
     fn parse(text: &str) -> Option<Self> {
         let is_sign = |c: char| "+#!?=-/()\u{b1}\u{2213}\u{221e}\u{2020}\u{2021}".contains(c);
-        let text =
-            text.trim_end_matches(is_sign).trim_end_matches("e.p.").trim_end_matches("ep").trim_end_matches(is_sign);
-        let is_filler = |c: &char| "x:-=(/\u{d7}\u{2013}\u{2014}".contains(*c);
+        let text = text.trim_end_matches(is_sign);
+        let text = ["e.p.", "e.p", "ep"].iter().find_map(|mark| text.strip_suffix(mark)).unwrap_or(text);
+        let text = text.trim_end_matches(|c| is_sign(c) || c == ' ');
+        let is_filler = |c: &char| "xX:-=(/\u{d7}\u{2011}\u{2013}\u{2014}\u{2212}\u{fe0e}\u{fe0f}".contains(*c);
         let mut letters: Vec<char> = text.chars().filter(|c| !is_filler(c)).map(plain_letter).collect();
         if matches!(letters.len(), 2 | 3) && letters.iter().all(|c| "Oo0".contains(*c)) {
             return Some(Self::Castle(CastlingSide::from_king_side(letters.len() == 2)));
@@ -76,7 +99,8 @@ impl Written {
         let rank = letters.pop_if(|c| Rank::from_char(*c).is_some()).and_then(Rank::from_char);
         let file = letters.pop_if(|c| File::from_char(*c).is_some()).and_then(File::from_char);
         let role = match letters.as_slice() {
-            [letter] if letter.is_uppercase() => Some(Role::from_char(*letter)?),
+            // A small `b` is always the file.
+            [letter] if *letter != 'b' => Some(Role::from_char(*letter)?),
             [] if file.is_some() && rank.is_some() => None,
             [] => Some(Role::Pawn),
             _ => return None,
@@ -130,7 +154,7 @@ mod tests {
             ("e5d6", "exd6 ed6 exd6e.p. e5xd6 e:d6 e5-d6"),
             ("b7b8q", "b8Q b8=Q++ b8=q b8(Q)# b7b8q"),
             ("b7a8n", "bxa8N ba8=N"),
-            ("g1f3", "Nf3!? Ng1f3 Ng1-f3 Nxf3 \u{2658}f3 \u{265e}f3 Nf3(=) Nf3+-"),
+            ("g1f3", "Nf3!? Ng1f3 Ng1-f3 Nxf3 \u{2658}f3 \u{265e}f3 nf3 Nf3(=) Nf3+-"),
             ("e5e6", "e6 Pe6"),
         ] {
             let (position, mv) = position_and_move(fen, uci);

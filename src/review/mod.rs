@@ -1,1 +1,24 @@
-//! review
+//! What went wrong in a game, and why. Start reading at `assess`.
+
+mod analyst;
+mod annotate;
+mod assess;
+mod batch;
+mod clocks;
+mod journal;
+mod marker;
+mod page;
+mod reasons;
+mod report;
+mod totals;
+mod value;
+
+pub use analyst::{Analyst, Equipment, Findings};
+pub use annotate::{annotate, exercises, remove_annotations};
+pub use assess::{Assessment, Examiner, Mark, stretches};
+pub use batch::in_order;
+pub use journal::Journal;
+pub use page::{Index, IndexRow, PAGE_END, page_game, page_start};
+pub use report::{MoveReport, Report};
+pub use totals::{Phase, PlayerTotals, Totals};
+pub use value::{Keyed, Value};

@@ -1,5 +1,14 @@
 //! PGN text as a stream of tokens.
 
+use std::ops::Range;
+
+use super::glyphs::is_letter;
+
+/// Results that are written with spaces, and so are more than one word.
+const SPACED_RESULTS: [&str; 6] = ["1 - 0", "0 - 1", "1/2 - 1/2", "\u{bd} - \u{bd}", "1 : 0", "0 : 1"];
+/// A longer number without a dot is more likely a move in the numeric notation of correspondence chess.
+const MAX_BARE_DIGITS: usize = 3;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
     Tag(&'a str, String),
@@ -8,23 +17,70 @@ pub enum Token<'a> {
     VariationEnd,
     /// As PGN spells it: `1-0`, `0-1`, `1/2-1/2` or `*`.
     Result(&'static str),
-    /// Something that should be a move. Move numbers and glyphs are passed over.
+    Number(u32),
+    Glyph(u8),
+    /// Signs that stand alone, such as `+-`.
+    Signs(&'a str),
+    /// Something that should be a move. Every way to write a pass is `--`.
     Word(&'a str),
     BadTag,
     UnclosedComment,
 }
 
+/// A token and its place.
+pub struct Lexeme<'a> {
+    pub token: Token<'a>,
+    pub line: usize,
+    pub span: Range<usize>,
+    pub starts_line: bool,
+}
+
 pub struct Lexer<'a> {
+    length: usize,
     rest: &'a str,
     line: usize,
-    at_line_start: bool,
+    /// The line that the last token ended on.
+    last_line: usize,
+}
+
+/// Joined files leave byte-order marks inside, DOS leaves its end-of-file mark, and web pages leave unseen spaces.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || "\u{feff}\u{1a}\u{200b}".contains(c)
+}
+
+/// Whether a word has the shape of a move in any language, be it legal or not.
+fn is_like_a_move(word: &str) -> bool {
+    const LONGEST: usize = "Qa1b2ep".len();
+    let letters: Vec<char> = word.chars().filter(|&c| is_letter(c) && c != 'x').collect();
+    let has_square = letters.windows(2).any(|pair| matches!(pair, ['a'..='h', '1'..='8']));
+    let castles = letters.len() >= 2 && letters.iter().all(|&c| "Oo0".contains(c));
+    word == "--" || castles || has_square && letters.len() <= LONGEST
+}
+
+pub fn mentions_a_move(text: &str) -> bool {
+    Lexer::new(text, 1).any(|lexeme| matches!(lexeme.token, Token::Word(word) if is_like_a_move(word)))
+}
+
+/// Whether a line is a title or a rule drawn across the page: no tag or comment opens it, and most of it is not moves.
+pub fn is_prose(line: &str) -> bool {
+    let (mut moves, mut others) = (0, 0);
+    for lexeme in Lexer::new(line, 1) {
+        match lexeme.token {
+            Token::Tag(..) | Token::BadTag | Token::Comment(_) | Token::UnclosedComment if others == 0 => return false,
+            Token::Word(word) if !is_like_a_move(word) => others += 1,
+            Token::Word(_) | Token::Result(_) => moves += 1,
+            _ => {}
+        }
+    }
+    // A move number may stand alone, with its move on the next line.
+    others > moves || moves == 0 && !line.starts_with("1.")
 }
 
 pub fn parse_result(word: &str) -> Option<&'static str> {
-    match word.replace(['\u{2013}', '\u{2014}', ':'], "-").as_str() {
+    match word.replace(['\u{2011}', '\u{2013}', '\u{2014}', '\u{2212}', ':'], "-").replace(' ', "").as_str() {
         "1-0" => Some("1-0"),
         "0-1" => Some("0-1"),
-        "1/2-1/2" | "1/2" | "\u{bd}-\u{bd}" | "0.5-0.5" => Some("1/2-1/2"),
+        "1/2-1/2" | "1/2" | "\u{bd}" | "\u{bd}-\u{bd}" | "0.5-0.5" => Some("1/2-1/2"),
         "*" => Some("*"),
         _ => None,
     }
@@ -32,7 +88,9 @@ pub fn parse_result(word: &str) -> Option<&'static str> {
 
 /// Reads `[Name "value"]` at the start of `line`, and returns its length too.
 fn parse_tag(line: &str) -> Option<(&str, String, usize)> {
-    let (name, rest) = line.strip_prefix('[')?.split_once('"')?;
+    // Word processors curl the quotes.
+    const QUOTES: [char; 4] = ['"', '\u{201c}', '\u{201d}', '\u{201e}'];
+    let (name, rest) = line.strip_prefix('[')?.split_once(QUOTES)?;
     let name = name.trim();
     if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "_-+#=:".contains(c)) {
         return None;
@@ -44,7 +102,9 @@ fn parse_tag(line: &str) -> Option<(&str, String, usize)> {
                 value.extend(chars.next())
             }
             // Quotes are often left unescaped, so only one before the bracket ends the value.
-            '"' if let Some(after) = chars.as_str().trim_start().strip_prefix(']') => {
+            c if QUOTES.contains(&c)
+                && let Some(after) = chars.as_str().trim_start().strip_prefix(']') =>
+            {
                 return Some((name, value, line.len() - after.len()));
             }
             c => value.push(c),
@@ -53,15 +113,15 @@ fn parse_tag(line: &str) -> Option<(&str, String, usize)> {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { rest: text, line: 1, at_line_start: true }
+    /// `line` is the one that `text` starts on.
+    pub fn new(text: &'a str, line: usize) -> Self {
+        Self { length: text.len(), rest: text, line, last_line: 0 }
     }
 
     fn take(&mut self, length: usize) -> &'a str {
         let taken;
         (taken, self.rest) = self.rest.split_at(length);
         self.line += taken.matches('\n').count();
-        self.at_line_start = taken.ends_with('\n') || self.at_line_start && taken.is_empty();
         taken
     }
 
@@ -96,46 +156,54 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Takes a move number with its dots, which the move may follow with no space.
+    fn number(&mut self) -> Option<Token<'a>> {
+        let after = self.rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        let digits = &self.rest[..self.rest.len() - after.len()];
+        let is_bare = digits.len() <= MAX_BARE_DIGITS && after.chars().next().is_none_or(is_blank);
+        // No number starts with a zero, but castling may.
+        let is_number = !digits.starts_with('0') && (is_bare || after.starts_with(['.', '\u{2026}']));
+        let number = digits.parse().ok().filter(|_| is_number)?;
+        self.take(self.rest.len() - after.trim_start_matches(['.', '\u{2026}']).len());
+        Some(Token::Number(number))
+    }
+
     fn word(&mut self) -> Option<Token<'a>> {
-        // In `b8(Q)` and `Kb1(=)` the bracket opens no variation.
-        let mut length = self
-            .rest
-            .char_indices()
-            .skip(1)
-            .find(|&(_, c)| c.is_whitespace() || "{}()[;$".contains(c))
-            .map_or(self.rest.len(), |(at, _)| at);
-        if matches!(self.rest.as_bytes()[length..], [b'(', b'Q' | b'R' | b'B' | b'N', b')', ..]) {
+        if let Some(result) = SPACED_RESULTS.iter().find(|result| self.rest.starts_with(**result)) {
+            return parse_result(self.take(result.len())).map(Token::Result);
+        } else if let Some(number) = self.number() {
+            return Some(number);
+        }
+        let end = self.rest.char_indices().skip(1).find(|&(_, c)| is_blank(c) || "{}()[;$,".contains(c));
+        let mut length = end.map_or(self.rest.len(), |(at, _)| at);
+        // In `b8(Q)` the bracket opens no variation.
+        if matches!(self.rest.as_bytes()[length..], [b'(', b'A'..=b'Z', b')', ..])
+            && self.rest[..length].ends_with(['1', '8'])
+        {
             length += 3;
         }
         let word = self.take(length);
-        if let Some(result) = parse_result(word) {
-            return Some(Token::Result(result));
-        }
-        let numbered = word.trim_start_matches(|c: char| c.is_ascii_digit());
-        let word = match word {
-            "--" | "Z0" | "0000" => return Some(Token::Word("--")),
-            _ if numbered.is_empty() || numbered.starts_with(['.', '\u{2026}']) => {
-                numbered.trim_start_matches(['.', '\u{2026}'])
-            }
-            _ => word,
-        };
-        let is_remark =
-            word.starts_with('$') || matches!(word, "e.p." | "ep" | "N") || !word.contains(char::is_alphanumeric);
-        (!is_remark || word == "--").then_some(Token::Word(word))
+        Some(match word {
+            _ if let Some(result) = parse_result(word) => Token::Result(result),
+            "--" | "Z0" | "0000" | "@@@@" => Token::Word("--"),
+            _ if matches!(word.trim_end_matches(['.', '+', '#']), "e.p" | "ep") => return None,
+            _ if let Some(signs) = word.strip_prefix("e.p.") => Token::Signs(signs),
+            _ if let Some(glyph) = word.strip_prefix('$') => glyph.parse().map_or(Token::Comment(word), Token::Glyph),
+            _ if word.contains(is_letter) || word.starts_with('}') => Token::Word(word),
+            _ => Token::Signs(word),
+        })
     }
 }
 
 impl<'a> Iterator for Lexer<'a> {
-    /// A token and the line that it starts on.
-    type Item = (usize, Token<'a>);
+    type Item = Lexeme<'a>;
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            // Joined files leave byte-order marks inside, and DOS leaves its end-of-file mark.
-            self.take_until(|c| !c.is_whitespace() && c != '\u{feff}' && c != '\u{1a}');
-            let line = self.line;
+            self.take_until(|c| !is_blank(c) && !",.\u{2026}".contains(c));
+            let (line, start, starts_line) = (self.line, self.length - self.rest.len(), self.line > self.last_line);
             let token = match self.rest.chars().next()? {
-                '%' if self.at_line_start => {
+                '%' if starts_line => {
                     self.take_until(|c| c == '\n');
                     None
                 }
@@ -148,8 +216,9 @@ impl<'a> Iterator for Lexer<'a> {
                 }
                 _ => self.word(),
             };
+            self.last_line = self.line;
             if let Some(token) = token {
-                return Some((line, token));
+                return Some(Lexeme { token, line, span: start..self.length - self.rest.len(), starts_line });
             }
         }
     }

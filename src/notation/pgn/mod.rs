@@ -3,11 +3,16 @@
 //! The reader is our own because pgn-reader drops a move that it cannot spell without a word, and gives no line
 //! numbers. An arbiter has to name that move and its place.
 
+mod glyphs;
 mod lexer;
 mod reader;
+mod record;
 #[cfg(test)]
 mod tests;
 mod writer;
 
-pub use reader::{PgnError, Record, read_pgn};
-pub use writer::write_pgn;
+pub(super) use lexer::{is_blank, is_prose, mentions_a_move};
+pub use reader::read_pgn;
+pub(super) use reader::{read_game, read_moves};
+pub use record::{Entry, PgnError, Record, Unread};
+pub use writer::{write_entry, write_pgn};

@@ -1,143 +1,260 @@
-//! Games from PGN text. Every move of the main line is played, and a fault spoils only its own game.
+//! Games from PGN text. Every move is played, and a fault spoils only the rest of its own game.
 
 use std::iter::Peekable;
 
-use super::lexer::{Lexer, Token, parse_result};
-use crate::notation::{SanError, move_number, parse_fen, parse_san};
-use crate::rules::{Game, Repair};
+use super::glyphs::{NOVELTY, split_signs};
+use super::lexer::{Lexeme, Lexer, Token, parse_result};
+use super::{Entry, PgnError, Record, Unread};
+use crate::notation::epd::is_position;
+use crate::notation::{Letters, parse_san};
+use crate::rules::Game;
 
-/// No legal game reaches 9,000 moves, but engines play on past automatic draws.
-const MAX_PLIES: usize = 100_000;
+const MAX_VARIATION_DEPTH: usize = 100;
 
-/// A game as it was recorded: its main line, without variations.
-#[derive(Clone, Debug, Default)]
-pub struct Record {
-    pub tags: Vec<(String, String)>,
-    pub game: Game,
-    /// The comment on each move, empty if there is none.
-    pub comments: Vec<String>,
-    /// From the end of the moves, or failing that from the tag.
-    pub result: Option<&'static str>,
-    /// The comments after the last move, and after the result.
-    pub closing: String,
-    /// What had to be dropped from the start position.
-    pub repairs: Vec<Repair>,
+struct Parser<'a> {
+    text: &'a str,
+    lexemes: Peekable<Lexer<'a>>,
+    letters: &'a Letters,
+    /// Where the last token taken ends, and where the last one that went into the record does.
+    taken: usize,
+    recorded: usize,
+    /// How many variations are open.
+    depth: usize,
+    /// The main line's last move number, and how many words it has had.
+    number: Option<u32>,
+    words: usize,
+    remarks: Vec<PgnError>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {cause}")]
-pub struct PgnError {
-    pub line: usize,
-    pub cause: String,
-}
-
-impl Record {
-    pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tags.iter().find(|(found, _)| found.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
-    }
-
-    /// Each move's comment, with the position that the move was played in.
-    #[cfg(feature = "lab")]
-    pub fn commented_positions(&self) -> impl Iterator<Item = (&crate::rules::Position, &String)> {
-        self.game.positions().iter().zip(&self.comments)
-    }
-
-    fn read_tag(&mut self, name: &str, value: String) -> Result<(), String> {
-        if name.eq_ignore_ascii_case("FEN") {
-            let (start, repairs) = parse_fen(&value).map_err(|error| format!("the FEN tag: {error}"))?;
-            (self.game, self.repairs) = (Game::starting_at(start), repairs);
-        }
-        let variant = value.to_lowercase();
-        let is_chess = ["standard", "chess", "normal", "from position", ""].contains(&variant.as_str())
-            || ["960", "fischer"].iter().any(|word| variant.contains(word));
-        if name.eq_ignore_ascii_case("Variant") && !is_chess {
-            return Err(format!("the variant \"{value:.40}\" is not chess or Chess960"));
-        }
-        self.tags.push((name.to_owned(), value));
-        Ok(())
-    }
-
-    pub(in crate::notation) fn read_move(&mut self, text: &str) -> Result<(), String> {
-        let position = self.game.position();
-        let fault = |verdict: &str, cause: &dyn std::fmt::Display| {
-            format!("{} {text:.24} {verdict}: {cause}", move_number(position))
-        };
-        match text {
-            _ if self.game.plies() >= MAX_PLIES => {
-                return Err(format!("the game is longer than the limit of {MAX_PLIES} plies"));
-            }
-            "--" if position.in_check() => return Err(fault("is illegal", &"a player in check cannot pass")),
-            "--" => self.game.push_null(),
-            _ => match parse_san(position, text) {
-                Ok(mv) => self.game.push(mv),
-                Err(error @ SanError::Illegal(_)) => return Err(fault("is illegal", &error)),
-                Err(error) => return Err(fault("cannot be read", &error)),
-            },
-        }
-        self.comments.push(String::new());
-        self.closing.clear();
-        Ok(())
-    }
-
-    fn read_comment(&mut self, text: &str) {
-        for comment in self.comments.last_mut().into_iter().chain([&mut self.closing]) {
-            comment.push_str(if comment.is_empty() { "" } else { " " });
-            comment.push_str(text);
-        }
-    }
-}
-
-pub fn read_pgn(text: &str) -> impl Iterator<Item = Result<Record, PgnError>> {
-    let mut tokens = Lexer::new(text).peekable();
+/// The games of a text that is known to be PGN, each whole or not at all.
+pub fn read_pgn(mut text: &str) -> impl Iterator<Item = Result<Record, PgnError>> {
+    let mut line = 1;
     std::iter::from_fn(move || {
-        while tokens.next_if(|(_, token)| matches!(token, Token::Comment(_))).is_some() {}
-        tokens.peek().is_some().then(|| read_game(&mut tokens))
+        Lexer::new(text, line).find(|lexeme| !matches!(lexeme.token, Token::Comment(_)))?;
+        let (entry, length) = read_game(text, line, &Letters::default());
+        line += text[..length].matches('\n').count();
+        text = &text[length..];
+        Some(entry.fault.map_or(Ok(entry.record), Err))
     })
 }
 
-/// Reads up to the game's result, or the next game's tags.
-fn read_game(tokens: &mut Peekable<Lexer<'_>>) -> Result<Record, PgnError> {
-    let (mut record, mut error, mut in_moves) = (Record::default(), None, false);
-    // The line of each variation that is open.
-    let mut variations = Vec::new();
-    while let Some((line, token)) = tokens.next_if(|(_, token)| match token {
-        Token::Tag(name, _) => !in_moves && (*name != "Event" || record.tag(name).is_none()),
-        _ => true,
-    }) {
-        in_moves |= matches!(token, Token::Word(_) | Token::VariationStart | Token::UnclosedComment);
-        let outcome = match token {
-            Token::Result(result) if variations.is_empty() => {
-                record.result = Some(result);
-                while let Some((_, Token::Comment(text))) =
-                    tokens.next_if(|(at, token)| *at == line && matches!(token, Token::Comment(_)))
-                {
-                    record.read_comment(text);
-                }
-                break;
-            }
-            Token::VariationStart => {
-                variations.push(line);
-                Ok(())
-            }
-            Token::VariationEnd => variations.pop().map(drop).ok_or("a closing bracket ends no variation".to_owned()),
-            Token::BadTag => Err("a tag must look like [Name \"value\"]".into()),
-            Token::UnclosedComment => Err("a comment has no closing brace".into()),
-            Token::Tag(name, value) => record.read_tag(name, value),
-            Token::Word(text) if variations.is_empty() && error.is_none() => record.read_move(text),
-            Token::Comment(text) if variations.is_empty() => {
-                record.read_comment(text);
-                Ok(())
-            }
-            _ => Ok(()),
-        };
-        error = error.or(outcome.err().map(|cause| PgnError { line, cause }));
+/// The game at the start of `text`, which is on `line`, and how many bytes it takes up.
+pub fn read_game(text: &str, line: usize, letters: &Letters) -> (Entry, usize) {
+    let (mut parser, mut record) = (Parser::new(text, line, letters), Record::default());
+    let refusal = parser.tags(&mut record).err();
+    let is_refused = refusal.is_some();
+    let mut fault = refusal.or_else(|| parser.moves(&mut record).err());
+    if fault.is_some() {
+        parser.skip_game(&mut record);
+    } else if record.tags.is_empty() && record.game.plies() == 0 && record.result.is_none() {
+        fault = Some(PgnError { line, cause: "the text here has neither tags nor moves".into() });
     }
-    let unclosed =
-        variations.first().map(|&line| PgnError { line, cause: "a variation has no closing bracket".into() });
-    record.result = record
-        .result
-        .filter(|&result| result != "*")
-        .or_else(|| record.tag("Result").and_then(parse_result))
-        .or(record.result);
-    error.or(unclosed).map_or(Ok(record), Err)
+    parser.last_comments(&mut record, fault.is_none());
+    let tagged = record.tag("Result").and_then(parse_result);
+    record.result = record.result.filter(|&result| result != "*").or(tagged).or(record.result);
+    let unread = match fault {
+        None => Unread::Nothing,
+        Some(_) if is_refused => Unread::Game(text[..parser.taken].trim().to_owned()),
+        Some(_) => Unread::Moves(text[parser.recorded..parser.taken].trim().to_owned()),
+    };
+    let length = parser.lexemes.peek().map_or(text.len(), |next| next.span.start);
+    (Entry { line, record, fault, unread, remarks: parser.remarks, ..Entry::default() }, length)
+}
+
+/// Adds the moves on one line of text to a record that has its start position.
+pub fn read_moves(mut record: Record, text: &str, line: usize, letters: &Letters) -> Entry {
+    let mut parser = Parser::new(text, line, letters);
+    let mut fault = parser.moves(&mut record).err();
+    if fault.is_none() && parser.lexemes.peek().is_some() {
+        fault = Some(PgnError { line, cause: "the line goes on after the end of its game".into() });
+    }
+    let unread = fault.as_ref().map_or(Unread::Nothing, |_| Unread::Moves(text[parser.recorded..].trim().to_owned()));
+    Entry { line, record, fault, unread, remarks: parser.remarks, ..Entry::default() }
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a str, line: usize, letters: &'a Letters) -> Self {
+        let lexemes = Lexer::new(text, line).peekable();
+        Self { text, lexemes, letters, taken: 0, recorded: 0, depth: 0, number: None, words: 0, remarks: Vec::new() }
+    }
+
+    fn next_if(&mut self, wanted: impl FnOnce(&Lexeme<'a>) -> bool) -> Option<Lexeme<'a>> {
+        let lexeme = self.lexemes.next_if(wanted)?;
+        self.taken = lexeme.span.end;
+        match lexeme.token {
+            Token::VariationStart => self.depth += 1,
+            Token::VariationEnd => self.depth = self.depth.saturating_sub(1),
+            Token::Word(_) if self.depth == 0 => self.words += 1,
+            _ => {}
+        }
+        Some(lexeme)
+    }
+
+    /// The next token, unless it is a tag and so belongs to the next game.
+    fn next_in_game(&mut self) -> Option<Lexeme<'a>> {
+        self.next_if(|lexeme| !matches!(lexeme.token, Token::Tag(..)))
+    }
+
+    /// Reads all the tags, and returns the first fault among them.
+    fn tags(&mut self, record: &mut Record) -> Result<(), PgnError> {
+        let (mut outcome, mut comments) = (Ok(()), Vec::new());
+        while let Some(Lexeme { token, line, .. }) = self.next_if(|lexeme| match lexeme.token {
+            Token::Tag(name, _) => name != "Event" || record.tag(name).is_none(),
+            _ => matches!(lexeme.token, Token::Comment(_) | Token::BadTag),
+        }) {
+            let read = match token {
+                Token::Comment(text) => {
+                    comments.push(text.to_owned());
+                    Ok(())
+                }
+                Token::Tag(name, value) => {
+                    record.heading.append(&mut comments);
+                    record.read_tag(name, &value)
+                }
+                _ => Err("a tag must look like [Name \"value\"]".into()),
+            };
+            outcome = outcome.and(read.map_err(|cause| PgnError { line, cause }));
+        }
+        comments.iter().for_each(|text| record.read_comment(text));
+        self.recorded = self.taken;
+        outcome
+    }
+
+    /// Whether the next line begins another game or position, although this game has had no result.
+    fn is_at_next_game(&mut self, record: &Record, has_failed: bool) -> bool {
+        let Some(next) = self.lexemes.peek().filter(|next| next.starts_line && self.depth == 0 && self.words > 0)
+        else {
+            return false;
+        };
+        let (line, text) = (next.line, self.text[next.span.start..].lines().next().unwrap_or_default());
+        let is_bare_list = record.tags.is_empty() && self.number.is_none();
+        match next.token {
+            Token::Number(1) => self.words > 1 || is_bare_list,
+            _ if is_position(text) => true,
+            Token::Word(_) if is_bare_list => has_failed || self.starts_a_list(record, text, line),
+            _ => false,
+        }
+    }
+
+    /// With no numbers or results to go by, a line starts a game if it can do that and cannot go on with this one.
+    fn starts_a_list(&mut self, record: &Record, text: &str, line: usize) -> bool {
+        let legal_plies = |start: Game| {
+            read_moves(Record { game: start, ..Record::default() }, text, line, self.letters).record.game.plies()
+        };
+        let (anew, going_on) =
+            (legal_plies(Game::default()), legal_plies(Game::starting_at(record.game.position().clone())));
+        if anew == going_on && anew > 1 {
+            let cause = "this could start a game, but is read as going on from the line above; \
+                         to part them, number the moves or end each game with *";
+            self.remarks.push(PgnError { line, cause: cause.into() });
+        }
+        anew > going_on
+    }
+
+    /// Reads the main line up to its result, or a variation up to its closing bracket.
+    fn moves(&mut self, record: &mut Record) -> Result<(), PgnError> {
+        let is_main = self.depth == 0;
+        while !self.is_at_next_game(record, false)
+            && let Some(lexeme) = self.next_in_game()
+        {
+            let fault = |cause: &str| PgnError { line: lexeme.line, cause: cause.to_owned() };
+            match lexeme.token {
+                Token::Result(result) if is_main => {
+                    record.result = Some(result);
+                    break;
+                }
+                Token::Result(result) => record.read_comment(result),
+                Token::Number(number) if is_main => {
+                    self.check_number(number, lexeme.line);
+                    continue;
+                }
+                Token::Number(_) => {}
+                Token::Word("N") if !self.may_be_a_knight(record) => record.read_glyph(NOVELTY),
+                Token::Word(word) => record.read_move(word, self.letters).map_err(|cause| fault(&cause))?,
+                Token::Glyph(glyph) => record.read_glyph(glyph),
+                Token::Signs(signs) => match split_signs(signs).1[..] {
+                    [] if signs.chars().all(|c| "+#".contains(c)) => {}
+                    [] => record.read_comment(signs),
+                    ref glyphs => glyphs.iter().for_each(|&glyph| record.read_glyph(glyph)),
+                },
+                Token::Comment(text) => record.read_comment(text),
+                Token::VariationStart => self.variation(record, &lexeme)?,
+                Token::VariationEnd if is_main => return Err(fault("a closing bracket ends no variation")),
+                Token::VariationEnd => break,
+                Token::UnclosedComment => return Err(fault("a comment has no closing brace")),
+                Token::Tag(..) | Token::BadTag => return Err(fault("a tag must look like [Name \"value\"]")),
+            }
+            if is_main {
+                self.recorded = self.taken;
+            }
+        }
+        Ok(())
+    }
+
+    /// Two moves that were left out may still leave a legal game, but the numbers show the gap.
+    fn check_number(&mut self, number: u32, line: usize) {
+        if let Some(last) = self.number.replace(number).filter(|last| number > last.saturating_add(1)) {
+            let cause = format!("move {number} follows move {last}, so moves may be missing");
+            self.remarks.push(PgnError { line, cause });
+        }
+    }
+
+    /// Whether a lone `N` could be the start of `N f3`, and not the sign of a novelty.
+    fn may_be_a_knight(&mut self, record: &Record) -> bool {
+        let Some(Token::Word(next)) = self.lexemes.peek().map(|lexeme| &lexeme.token) else { return false };
+        parse_san(record.game.position(), &format!("N{next}")).is_ok()
+    }
+
+    /// Reads the variation that `opening` began. One that cannot be played is kept as a comment.
+    fn variation(&mut self, record: &mut Record, opening: &Lexeme<'a>) -> Result<(), PgnError> {
+        let (outer, fault) = (self.depth - 1, |cause: String| PgnError { line: opening.line, cause });
+        let branch = &record.game.positions()[record.game.plies().saturating_sub(1)];
+        let mut variation = Record { game: Game::starting_at(branch.clone()), ..Record::default() };
+        let outcome = match outer {
+            MAX_VARIATION_DEPTH.. => Err(fault(format!("variations are nested more than {MAX_VARIATION_DEPTH} deep"))),
+            _ => self.moves(&mut variation),
+        };
+        while self.depth > outer {
+            self.next_in_game().ok_or_else(|| fault("a variation has no closing bracket".into()))?;
+        }
+        match (outcome, record.annotations.last_mut()) {
+            (Ok(()), Some(annotation)) if variation.game.plies() > 0 => annotation.variations.push(variation),
+            (outcome, _) => {
+                let keep = |PgnError { line, cause }| PgnError {
+                    line,
+                    cause: format!("{cause}; its variation is kept as a comment"),
+                };
+                self.remarks.extend(outcome.err().map(keep));
+                record.read_comment(&self.text[opening.span.start..self.taken].replace('{', "(").replace('}', ")"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Passes over what is left of a faulty game.
+    fn skip_game(&mut self, record: &mut Record) {
+        while !self.is_at_next_game(record, true)
+            && let Some(lexeme) = self.next_in_game()
+        {
+            match lexeme.token {
+                Token::Number(number) => self.number = Some(number),
+                Token::Result(result) if self.depth == 0 => {
+                    record.result = Some(result);
+                    break;
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Takes the comments on the result's own line, and any that no other game follows.
+    fn last_comments(&mut self, record: &mut Record, keep: bool) {
+        let is_comment = |lexeme: &Lexeme<'_>| matches!(lexeme.token, Token::Comment(_));
+        let are_last = Lexer::new(&self.text[self.taken..], 1).all(|lexeme| is_comment(&lexeme));
+        while let Some(lexeme) = self.next_if(|lexeme| is_comment(lexeme) && (are_last || !lexeme.starts_line)) {
+            if let (Token::Comment(text), true) = (lexeme.token, keep) {
+                record.read_comment(text);
+            }
+        }
+    }
 }

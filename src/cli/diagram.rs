@@ -1,0 +1,95 @@
+//! `passant diagram`
+
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use shakmaty::{Board, Color};
+
+use super::complain;
+use super::input::{Reading, Source, Tally};
+use crate::diagram::{Arrow, Diagram, Paper, Set, Sheets};
+use crate::notation::Unread;
+use crate::storage::write_atomically;
+
+/// Draw a position as SVG, or make a board and pieces to print
+#[derive(clap::Args)]
+pub struct Args {
+    /// A FEN or just its board, a move list, a file of FEN, EPD or PGN, or - for standard input [default: the usual start]
+    input: Option<String>,
+    /// Write to this file and not to standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Which game or position of the input to draw [default: the first]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    game: Option<u32>,
+    /// Put Black at the bottom
+    #[arg(long)]
+    flip: bool,
+    /// Draw an arrow such as e2e4 or e2e4:red (green, red, blue or yellow), or a ring such as e4. May be repeated
+    #[arg(long, visible_alias = "arrows", value_delimiter = ',')]
+    arrow: Vec<Arrow>,
+    /// Leave out the files' letters and the ranks' numbers
+    #[arg(long)]
+    no_coordinates: bool,
+    /// The image's width and height
+    #[arg(long, value_name = "PIXELS", default_value_t = 480, value_parser = clap::value_parser!(u32).range(16..=16_384))]
+    size: u32,
+    #[command(flatten)]
+    reading: Reading,
+    /// Make a web page that prints a board, pieces to cut out and the rules at true size
+    #[arg(long, help_heading = "Sheets", conflicts_with_all = ["input", "game", "flip", "arrow", "no_coordinates", "size"])]
+    print: bool,
+    /// The game to print pieces and rules for
+    #[arg(long, help_heading = "Sheets", requires = "print", default_value = "both")]
+    set: Set,
+    /// [default: whichever the printer has]
+    #[arg(long, help_heading = "Sheets", requires = "print", ignore_case = true)]
+    paper: Option<Paper>,
+}
+
+fn read_board(args: &Args, source: &Source) -> Result<Board> {
+    let (mut items, number) = (source.items(&args.reading), args.game.unwrap_or(1));
+    let item = items.find(|item| item.as_ref().map_or(true, |item| item.number == number as usize));
+    let item = item.with_context(|| format!("the input has no position or game number {number}"))??;
+    if args.game.is_none() && items.next().is_some() {
+        complain("note: this is the first of several in the input; --game chooses another");
+    }
+    // A diagram needs only the men, and a teacher's may have no kings.
+    if let Unread::Position(text) = &item.entry.unread
+        && let [board, rest @ ..] = &text.split_whitespace().collect::<Vec<_>>()[..]
+        && rest.iter().skip(3).all(|word| word.parse::<u32>().is_ok())
+        && let Ok(board) = board.parse()
+    {
+        return Ok(board);
+    }
+    let mut tally = Tally::default();
+    tally.count(&item);
+    tally.conclude("drawn")?;
+    Ok(item.entry.record.game.position().to_setup().board)
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let source = Source::of(args.input.as_deref().unwrap_or("startpos"));
+    let text = match args.print {
+        true => Sheets { paper: args.paper, set: args.set }.to_string(),
+        false => {
+            let (board, viewer) = (&read_board(args, &source)?, Color::from_white(!args.flip));
+            Diagram { board, viewer, has_coordinates: !args.no_coordinates, arrows: &args.arrow, pixels: args.size }
+                .to_string()
+        }
+    } + "\n";
+    let Some(path) = &args.out else { return Ok(stdout().write_all(text.as_bytes())?) };
+    ensure!(!source.is_file(path), "{} is the input, and will not be overwritten", path.display());
+    ensure!(path.is_file() || !path.exists(), "cannot write {}: it is not a file", path.display());
+    let wanted = if args.print { "html" } else { "svg" };
+    let is_misnamed = path.extension().is_some_and(|found| {
+        ["pdf", "png", "jpg", "svg"].iter().any(|other| *other != wanted && found.eq_ignore_ascii_case(other))
+    });
+    ensure!(
+        !is_misnamed,
+        "the output is {}, so name it .{wanted}; a browser can save it in other formats",
+        wanted.to_uppercase()
+    );
+    write_atomically(path, text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
+}

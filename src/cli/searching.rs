@@ -1,0 +1,86 @@
+//! The options that `analyse` and `review` share: how long to search, and with what.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use crossbeam_channel::Receiver;
+
+use super::complain;
+use crate::clock::parse_time;
+use crate::engine::{DEFAULT_HASH_MEGABYTES, Limits, MAX_HASH_MEGABYTES, MAX_THREADS, Setting};
+use crate::review::Equipment;
+use crate::search::MAX_DEPTH;
+use crate::tablebase::Tablebases;
+
+/// The exit status that shells give a program ended by Ctrl-C.
+const INTERRUPTED: i32 = 130;
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Search")]
+pub struct Searching {
+    /// Search each position to this many plies
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
+    depth: Option<u32>,
+    /// Search this many nodes in each position
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Search each position for this long: 5s, 250ms or 2m
+    #[arg(long, value_parser = parse_search_time)]
+    time: Option<Duration>,
+    /// Threads in all [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_THREADS as i64))]
+    pub threads: Option<u32>,
+    /// Megabytes of hash, divided among positions that are searched side by side [default: 16 a thread]
+    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..=MAX_HASH_MEGABYTES as i64))]
+    hash: Option<u32>,
+    /// Folders of Syzygy tablebases, separated as in PATH
+    #[arg(long, value_name = "FOLDERS")]
+    syzygy: Option<String>,
+}
+
+fn parse_search_time(text: &str) -> Result<Duration, String> {
+    let time = parse_time(text).map_err(|error| error.to_string())?;
+    if time.is_zero() { Err("a search needs some time".into()) } else { Ok(time) }
+}
+
+/// A channel that Ctrl-C closes. A second Ctrl-C ends the program at once.
+pub fn interrupt() -> Result<Receiver<()>> {
+    let (sender, interrupt) = crossbeam_channel::bounded(0);
+    let mut sender = Some(sender);
+    ctrlc::set_handler(move || drop(sender.take().unwrap_or_else(|| std::process::exit(INTERRUPTED))))?;
+    Ok(interrupt)
+}
+
+impl Searching {
+    /// The limits that were given, if any were.
+    pub fn limits(&self) -> Option<Limits> {
+        let limits = Limits { depth: self.depth, nodes: self.nodes, move_time: self.time, ..Limits::default() };
+        (limits != Limits::default()).then_some(limits)
+    }
+
+    pub fn threads(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.map_or_else(cores, |threads| threads as usize)
+    }
+
+    pub fn tablebases(&self) -> Result<Option<Tablebases>> {
+        let Some(folders) = &self.syzygy else { return Ok(None) };
+        let tablebases = Tablebases::open(folders);
+        tablebases.take_faults().iter().for_each(|fault| complain(fault));
+        ensure!(tablebases.files() > 0, "--syzygy: there are no tablebase files in {folders}");
+        Ok(Some(tablebases))
+    }
+
+    /// For each of so many `analysts`, with so many `threads` each.
+    pub fn equipment(&self, analysts: usize, threads: usize, interrupt: Receiver<()>) -> Equipment {
+        let hash = self.hash.map_or(DEFAULT_HASH_MEGABYTES * threads, |megabytes| megabytes as usize / analysts);
+        let mut settings = vec![
+            Setting::AnalyseMode(true),
+            Setting::MoveOverhead(Duration::ZERO),
+            Setting::Threads(threads),
+            Setting::Hash(hash),
+        ];
+        settings.extend(self.syzygy.clone().map(Setting::SyzygyPath));
+        Equipment { settings, interrupt, notify: complain }
+    }
+}

@@ -1,0 +1,153 @@
+//! A game as it was written down.
+
+use super::glyphs::split_signs;
+use crate::notation::{Letters, SanError, move_number, parse_fen, parse_san};
+use crate::rules::{Game, Move, Repair};
+
+/// No legal game reaches 9,000 moves, but engines play on past automatic draws.
+const MAX_PLIES: usize = 100_000;
+
+/// A game as it was recorded. A variation is a record too, which starts where it branches off.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    /// Titles and comments above the tags.
+    pub heading: Vec<String>,
+    pub tags: Vec<(String, String)>,
+    /// The comment before the first move.
+    pub introduction: String,
+    pub game: Game,
+    /// The comment on each move, empty if there is none.
+    pub comments: Vec<String>,
+    /// What else goes with each move. Like `comments`, it may be shorter than the game in a record made by hand.
+    pub annotations: Vec<Annotation>,
+    /// From the end of the moves, or failing that from the tag.
+    pub result: Option<&'static str>,
+    /// The comments after the last move, and after the result.
+    pub closing: String,
+    /// What had to be dropped from the start position.
+    pub repairs: Vec<Repair>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Annotation {
+    /// PGN's numeric annotation glyphs.
+    pub glyphs: Vec<u8>,
+    /// Alternatives to the move.
+    pub variations: Vec<Record>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub struct PgnError {
+    pub line: usize,
+    pub cause: String,
+}
+
+/// A game or position of an input, sound or not.
+#[derive(Clone, Debug, Default)]
+pub struct Entry {
+    pub line: usize,
+    /// As far as it could be read.
+    pub record: Record,
+    /// EPD's opcodes and their operands.
+    pub operations: Vec<(String, String)>,
+    pub fault: Option<PgnError>,
+    pub unread: Unread,
+    /// Doubts that do not spoil it.
+    pub remarks: Vec<PgnError>,
+}
+
+/// The text that a fault kept out of a record.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Unread {
+    #[default]
+    Nothing,
+    /// The moves from the fault on.
+    Moves(String),
+    /// A whole game, whose tags are at fault.
+    Game(String),
+    /// A line that gives no position.
+    Position(String),
+}
+
+impl Record {
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tags.iter().find(|(found, _)| found.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+
+    /// Each move's comment, with the position that the move was played in.
+    #[cfg(feature = "lab")]
+    pub fn commented_positions(&self) -> impl Iterator<Item = (&crate::rules::Position, &String)> {
+        self.game.positions().iter().zip(&self.comments)
+    }
+
+    /// Adds a legal move, or a pass, with no comment.
+    pub fn push(&mut self, mv: Option<Move>) {
+        match mv {
+            Some(mv) => self.game.push(mv),
+            None => self.game.push_null(),
+        }
+        self.comments.push(String::new());
+        self.annotations.push(Annotation::default());
+        self.closing.clear();
+    }
+
+    pub(super) fn read_tag(&mut self, name: &str, value: &str) -> Result<(), String> {
+        self.tags.push((name.to_owned(), value.to_owned()));
+        if name.eq_ignore_ascii_case("FEN") && !value.trim().is_empty() {
+            let (start, repairs) = parse_fen(value).map_err(|error| format!("the FEN tag: {error}"))?;
+            (self.game, self.repairs) = (Game::starting_at(start), repairs);
+        }
+        let variant = value.trim().to_lowercase().replace([' ', '-'], "");
+        let is_chess = ["standard", "chess", "normal", "classical", "fromposition", "oddschess", "?", ""]
+            .contains(&variant.as_str())
+            || ["chess960", "960", "freestyle"].contains(&variant.as_str())
+            || variant.starts_with("fischer");
+        if name.eq_ignore_ascii_case("Variant") && !is_chess {
+            return Err(format!("the variant \"{value:.40}\" is not chess or Chess960"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn read_move(&mut self, word: &str, letters: &Letters) -> Result<(), String> {
+        let position = self.game.position();
+        let fault = |verdict: &str, cause: &dyn std::fmt::Display| {
+            format!("{} {word:.24} {verdict}: {cause}", move_number(position))
+        };
+        let (text, glyphs) = split_signs(word);
+        let mv = match word {
+            _ if self.game.plies() >= MAX_PLIES => {
+                return Err(format!("the game is longer than the limit of {MAX_PLIES} plies"));
+            }
+            "--" if position.in_check() => return Err(fault("is illegal", &"a player in check cannot pass")),
+            "--" => None,
+            _ => {
+                let english = letters.translate(text).map_err(|cause| fault("cannot be read", &cause))?;
+                Some(parse_san(position, &english).map_err(|error| match (&error, Letters::advice(&english)) {
+                    (SanError::Illegal(_), _) => fault("is illegal", &error),
+                    (_, Some(advice)) if super::mentions_a_move(text) => {
+                        fault("cannot be read", &format!("{error}; {advice}"))
+                    }
+                    _ => fault("cannot be read", &error),
+                })?)
+            }
+        };
+        self.push(mv);
+        glyphs.into_iter().for_each(|glyph| self.read_glyph(glyph));
+        Ok(())
+    }
+
+    pub(super) fn read_glyph(&mut self, glyph: u8) {
+        match self.annotations.last_mut() {
+            Some(annotation) => annotation.glyphs.push(glyph),
+            None => self.read_comment(&format!("${glyph}")),
+        }
+    }
+
+    pub(super) fn read_comment(&mut self, text: &str) {
+        for comment in [self.comments.last_mut().unwrap_or(&mut self.introduction), &mut self.closing] {
+            comment.push_str(if comment.is_empty() || text.is_empty() { "" } else { " " });
+            comment.push_str(text);
+        }
+    }
+}

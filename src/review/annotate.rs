@@ -1,0 +1,121 @@
+//! A review as PGN: annotations that join the user's own and can be taken out again, and mistakes as exercises.
+
+use shakmaty::{CastlingMode, Color};
+
+use super::marker::{Marker, cut};
+use super::{Mark, MoveReport, Report, Value};
+use crate::arbiter::side_name;
+use crate::notation::{Entry, Record, parse_san, write_entry, write_fen, write_pgn};
+use crate::rules::{Game, Position};
+
+/// `[%eval 0.35]` or `[%eval #-3]`, as Lichess writes it. A mate on the board has none.
+fn eval_command(value: Value) -> Option<String> {
+    let is_over = Color::ALL.into_iter().any(|color| value.mate_for(color) == Some(0));
+    (!is_over).then(|| format!("[%eval {}]", value.to_string().trim_start_matches('+')))
+}
+
+fn remove_eval(comment: &mut String) {
+    if let Some(start) = comment.find("[%eval")
+        && let Some(length) = comment[start..].find(']')
+    {
+        cut(comment, start..start + length + 1);
+    }
+}
+
+fn joined(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// The better line of a marked move that was played in `position`.
+pub(super) fn line_from(position: &Position, moves: &[String]) -> Record {
+    let mut line = Record { game: Game::starting_at(position.clone()), ..Record::default() };
+    let _ = moves.iter().try_for_each(|text| parse_san(line.game.position(), text).map(|mv| line.push(Some(mv))));
+    line
+}
+
+/// The tags that a reader needs to set up `start`.
+fn setup_tags(start: &Position) -> Vec<(String, String)> {
+    let variant = (start.castling_mode() == CastlingMode::Chess960).then(|| ("Variant", "Chess960".to_owned()));
+    let setup =
+        [("SetUp", "1".to_owned()), ("FEN", write_fen(start))].into_iter().filter(|_| *start != Position::default());
+    variant.into_iter().chain(setup).map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+fn annotate_move(record: &mut Record, ply: usize, mv: &MoveReport) {
+    let (annotation, mut words) = (&mut record.annotations[ply], Vec::from_iter(eval_command(mv.value())));
+    if let (Some(mark), Some(verdict), Some(better)) = (mv.mark, mv.verdict(), &mv.better) {
+        let added = (!annotation.glyphs.contains(&mark.glyph())).then_some(mark.glyph());
+        annotation.glyphs.extend(added);
+        let marker = Marker::write(added.unwrap_or(0).into(), &verdict);
+        words.extend([verdict, marker]);
+
+        let mut line = line_from(&record.game.positions()[ply], better);
+        let marker = Marker::write(0, &write_pgn(&line));
+        if let Some(last) = line.comments.last_mut() {
+            *last = marker;
+            annotation.variations.push(line);
+        }
+    }
+    record.comments[ply] = joined(words.into_iter().chain([record.comments[ply].clone()]));
+}
+
+/// The entry as PGN, with the review's annotations before the user's own.
+pub fn annotate(entry: &Entry, report: &Report) -> String {
+    let mut entry = entry.clone();
+    let record = &mut entry.record;
+    // A bare position or list of moves needs tags to stand among other games.
+    if record.tags.is_empty() {
+        record.tags = vec![("Event".into(), "?".into()), ("Result".into(), report.result.into())];
+        record.tags.extend(setup_tags(&record.game.positions()[0]));
+    }
+    if !report.moves.is_empty() {
+        let [white, black] = Color::ALL.map(|color| report.totals(color).shown_accuracy());
+        let summary = format!("Accuracy by Passant: White {white}, Black {black}.");
+        let marker = Marker::write(report.moves.len(), &summary);
+        record.introduction = joined([summary, marker, record.introduction.clone()]);
+    }
+    report.moves.iter().enumerate().for_each(|(ply, mv)| annotate_move(record, ply, mv));
+    write_entry(&entry)
+}
+
+/// Takes out what an earlier review put in. Words and lines that the user has since changed stay.
+pub fn remove_annotations(record: &mut Record) {
+    let reviewed = Marker::take(&mut record.introduction).map_or(0, |marker| marker.number);
+    for (ply, (comment, annotation)) in record.comments.iter_mut().zip(&mut record.annotations).enumerate() {
+        let marker = Marker::take(comment);
+        if ply < reviewed || marker.is_some() {
+            remove_eval(comment);
+        }
+        annotation.glyphs.retain(|&glyph| marker.is_none_or(|marker| marker.number != usize::from(glyph)));
+        annotation.variations.retain_mut(|line| {
+            let marker = line.comments.iter_mut().find_map(Marker::take);
+            marker.is_none_or(|marker| !marker.signs(&write_pgn(line)))
+        });
+    }
+}
+
+/// A position to solve for each mistake and blunder by the sides that are `wanted`. The main line is the solution.
+pub fn exercises(entry: &Entry, report: &Report, wanted: impl Fn(Color) -> bool) -> Vec<String> {
+    let exercise = |(position, mv): (&Position, &MoveReport)| {
+        let mut record = line_from(position, mv.better.as_ref()?);
+        let copied =
+            |name: &str, unknown: &str| (name.to_owned(), entry.record.tag(name).unwrap_or(unknown).to_owned());
+        record.tags = vec![("Event".into(), format!("{}, move {}", report.title(), position.fullmoves()))];
+        record.tags.extend(
+            [("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")]
+                .map(|(name, unknown)| copied(name, unknown)),
+        );
+        record.tags.push(("Result".into(), "*".into()));
+        record.tags.extend(setup_tags(position));
+        record.introduction = format!("{} to move. Find a better move than the game's.", side_name(mv.mover));
+        *record.comments.first_mut()? = eval_command(mv.best.0).unwrap_or_default();
+
+        let mut played = line_from(position, &[std::slice::from_ref(&mv.san), mv.refutation.as_ref()?].concat());
+        *played.comments.first_mut()? = format!("Played in the game. {}", mv.verdict()?);
+        played.annotations[0].glyphs.push(mv.mark?.glyph());
+        record.annotations[0].variations.push(played);
+        Some(write_pgn(&record))
+    };
+    let moves = entry.record.game.positions().iter().zip(&report.moves);
+    moves.filter(|(_, mv)| mv.mark >= Some(Mark::Mistake) && wanted(mv.mover)).filter_map(exercise).collect()
+}

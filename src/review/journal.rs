@@ -1,0 +1,79 @@
+//! The verdicts on finished games, kept on disk so that a review can go on where it stopped.
+//!
+//! After the line `MAGIC`, each line is a game's key, a checksum and its verdicts in JSON. Lines are only ever added,
+//! and one that a crash left unfinished fails its checksum.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use super::Assessment;
+use crate::notation::write_fen;
+use crate::rules::Game;
+use crate::storage::append_regular;
+
+const MAGIC: &[u8] = b"passant review journal 1\n";
+
+pub struct Journal {
+    file: File,
+    /// Describes the effort. Verdicts reached with another are not used.
+    effort: String,
+    /// Where the line of each game starts, for those that were there on opening.
+    offsets: HashMap<u64, u64>,
+}
+
+/// A sound line's key and JSON.
+fn read_line(line: &[u8]) -> Option<(u64, &str)> {
+    let (key, rest) = std::str::from_utf8(line).ok()?.trim_end().split_once(' ')?;
+    let (checksum, json) = rest.split_once(' ')?;
+    let is_sound = u32::from_str_radix(checksum, 16) == Ok(crc32fast::hash(json.as_bytes()));
+    Some((u64::from_str_radix(key, 16).ok()?, json)).filter(|_| is_sound)
+}
+
+impl Journal {
+    /// Opens or creates the journal, and locks it against a second review with the same outputs.
+    pub fn open(path: &Path, effort: String) -> io::Result<Self> {
+        let mut file = append_regular(path)?;
+        if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
+            return Err(io::Error::other("another review is using it"));
+        }
+        let (mut reader, mut line, mut offsets) = (BufReader::new(&file), Vec::new(), HashMap::new());
+        let mut offset = reader.read_until(b'\n', &mut line)? as u64;
+        if offset > 0 && line != MAGIC {
+            return Err(io::Error::other("it is not a review journal of this version; remove it to start again"));
+        }
+        let mut is_torn = false;
+        line.clear();
+        while reader.read_until(b'\n', &mut line)? > 0 {
+            offsets.extend(read_line(&line).map(|(key, _)| (key, offset)));
+            (offset, is_torn) = (offset + line.len() as u64, !line.ends_with(b"\n"));
+            line.clear();
+        }
+        file.write_all(if offset == 0 { MAGIC } else { &b"\n"[..usize::from(is_torn)] })?;
+        Ok(Self { file, effort, offsets })
+    }
+
+    /// Another build may hash differently, which costs no more than reviewing the game again.
+    fn key(&self, game: &Game) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (env!("CARGO_PKG_VERSION"), &self.effort, write_fen(&game.positions()[0]), game.moves()).hash(&mut hasher);
+        hasher.finish()
+    }
+
+    pub fn recall(&mut self, game: &Game) -> Option<Vec<Assessment>> {
+        let (offset, mut line) = (*self.offsets.get(&self.key(game))?, Vec::new());
+        self.file.seek(SeekFrom::Start(offset)).ok()?;
+        BufReader::new(&self.file).read_until(b'\n', &mut line).ok()?;
+        let assessments: Vec<Assessment> = serde_json::from_str(read_line(&line)?.1).ok()?;
+        (assessments.len() == game.plies()).then_some(assessments)
+    }
+
+    pub fn record(&mut self, game: &Game, assessments: &[Assessment]) -> io::Result<()> {
+        let json = serde_json::to_string(assessments)?;
+        let line = format!("{:016x} {:08x} {json}\n", self.key(game), crc32fast::hash(json.as_bytes()));
+        self.file.write_all(line.as_bytes())?;
+        self.file.sync_data()
+    }
+}

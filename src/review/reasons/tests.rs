@@ -1,0 +1,1 @@
+//! Each reason on a position made for it.
