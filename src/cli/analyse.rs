@@ -147,12 +147,12 @@ fn one_by_one(
     items: impl Iterator<Item = Result<Item>>,
     limits: &Limits,
 ) -> Result<()> {
-    let (args, mut analyst) = (printer.args, Analyst::new(equipment)?);
+    let (args, is_batch, mut analyst) = (printer.args, printer.is_batch, Analyst::new(equipment)?);
     if let Some(path) = &args.hash_file {
         // Saving at once shows that the file can be written, before hours of search depend on it.
         use_hash_file(&analyst, path, if path.exists() { Setting::LoadHash } else { Setting::SaveHash })?;
     }
-    let outcome = items.take_while(|_| !equipment.is_interrupted()).try_for_each(|item| {
+    let outcome = items.take_while(|_| !is_batch || !equipment.is_interrupted()).try_for_each(|item| {
         let live = ProgressBar::with_draw_target(None, ProgressDrawTarget::stdout())
             .with_style(ProgressStyle::with_template("{msg}")?);
         let mut item = item?;

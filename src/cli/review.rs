@@ -143,7 +143,8 @@ fn review(args: &Args, interrupt: Receiver<()>) -> Result<()> {
     desk.player.iter().filter(|player| player.games > 0).try_for_each(|player| desk.terminal.print_player(player))?;
     ensure!(
         is_complete,
-        "interrupted after {games} games{}",
+        "interrupted after {games} game{}{}",
+        if games == 1 { "" } else { "s" },
         if resumes { "; the same command goes on from there" } else { "" }
     );
     desk.tally.conclude("reviewed to the end")?;

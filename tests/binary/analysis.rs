@@ -1,1 +1,68 @@
-//! analysis
+//! `passant analyse`, `review` and `diagram`. No test depends on an exact score.
+
+mod analyse;
+mod diagram;
+mod review;
+mod suites;
+
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+use crate::harness::{PASSANT, Ran, run};
+use crate::judge::reports;
+
+/// A scratch folder, whose files are named by text.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> String {
+        self.0.path().join(name).to_str().unwrap().to_owned()
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> String {
+        std::fs::write(self.path(name), bytes).unwrap();
+        self.path(name)
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+}
+
+fn succeed(arguments: &[&str], input: &str) -> String {
+    let ran = run(arguments, input);
+    assert_eq!(ran.status, 0, "{arguments:?}: {}", ran.stderr);
+    ran.stdout
+}
+
+fn json(arguments: &[&str], input: &str) -> Vec<Value> {
+    reports(&succeed(&[arguments, &["--json"]].concat(), input))
+}
+
+fn assert_refused(arguments: &[&str], status: i32, message: &str) {
+    let ran = run(arguments, "");
+    assert!(ran.status == status && ran.stderr.contains(message), "{arguments:?}: {} {}", ran.status, ran.stderr);
+}
+
+/// Sends Ctrl-C once the program has written a line, to standard output or to standard error.
+#[cfg(unix)]
+fn interrupt(arguments: &[&str], listens_to_errors: bool) -> Ran {
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let mut child =
+        Command::new(PASSANT).args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let pipes: [Box<dyn Read>; 2] = [Box::new(child.stdout.take().unwrap()), Box::new(child.stderr.take().unwrap())];
+    let (mut pipes, mut texts) = (pipes.map(BufReader::new), [String::new(), String::new()]);
+    let heard = usize::from(listens_to_errors);
+    pipes[heard].read_line(&mut texts[heard]).unwrap();
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    pipes.iter_mut().zip(&mut texts).for_each(|(pipe, text)| _ = pipe.read_to_string(text).unwrap());
+    let [stdout, stderr] = texts;
+    Ran { status: child.wait().unwrap().code().unwrap(), stdout, stderr }
+}

@@ -1,5 +1,5 @@
 use super::*;
-use crate::notation::{read_games, read_text};
+use crate::notation::{Letters, Reader, read_games, read_text};
 
 /// Each game's length in plies, or its error.
 fn outline(text: &str) -> Vec<String> {
@@ -76,4 +76,73 @@ fn no_damage_to_a_game_makes_the_reader_panic() {
         text[..rng.usize(1..=game.len())].iter().collect::<String>()
     });
     assert!(damaged.flat_map(|text| outline(&text)).filter(|game| game.starts_with("line")).count() > 10_000);
+}
+
+fn entries(text: &str) -> Vec<Entry> {
+    Reader::new(text.as_bytes(), Letters::default()).unwrap().map(Result::unwrap).collect()
+}
+
+#[test]
+fn comments_glyphs_and_variations_are_written_back() {
+    let text = "My games\n{above}\n[Event \"a\"]\n\n{first} 1. e4!? {one} {two} (1. d4 N d5 ({or} 1... Nf6+-) 2. c4 $14) \
+                1... e5 \u{b1} (1... Ke7) 2. nf3 (=) *\n{last}";
+    let entry = &entries(text)[0];
+    let expected = "; My games ; above [Event \"a\"] {first} 1. e4 $5 {one two} (1. d4 $146 d5 ({or} 1... Nf6 $18) 2. c4 $14) \
+                    1... e5 $16 {(1... Ke7)} 2. Nf3 {(=) last} *";
+    assert_eq!(write_entry(entry).split_whitespace().collect::<Vec<_>>().join(" "), expected);
+    assert!(entry.remarks.len() == 1 && entry.remarks[0].cause.starts_with("1... Ke7 is illegal"));
+    assert_eq!(write_entry(&entries(&write_entry(entry))[0]), write_entry(entry));
+}
+
+#[test]
+fn nothing_that_could_be_a_move_is_passed_over() {
+    for last in ["5254", "0 - 0", "N f3", "\u{2658} f3", "Sf3", "Nf", "e9", "}"] {
+        let entry = &entries(&format!("[Event \"a\"]\n1. e4 e5 2. {last}"))[0];
+        assert_eq!((entry.record.game.plies(), &entry.unread), (2, &Unread::Moves(format!("2. {last}"))));
+    }
+    assert_eq!(outline("1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. 00 @@@@ 1 - 0"), ["8"]);
+    for (text, remark) in [
+        ("1. e4 e5 3. Bc4", "move 3 follows move 1"),
+        ("Games that start with e4\n1. e4", "taken for a title"),
+        ("e4 e5\nNf3 Nc6", "could start a game"),
+    ] {
+        assert!(entries(text)[0].remarks[0].cause.contains(remark), "{text}");
+    }
+}
+
+#[test]
+fn titles_lists_and_positions_are_told_apart() {
+    let fen = "4k3/8/8/8/8/8/8/R3K3 w - -";
+    for (text, plies) in [
+        (
+            "1. Bundesliga 2024\n=====\n\n[Event \"a\"]\n1. e4 *\nRound 2\n[Event \"b\"]\n1. d4 d5 *\nThe end".into(),
+            &["1", "2"][..],
+        ),
+        ("1. e4 e5\n2. Nf3\n1. d4 d5\n1. c4".into(), &["3", "2", "1"]),
+        ("e2e4 e7e5 g1f3\ne2e4 c7c5\nd4, Nf6".into(), &["3", "2", "2"]),
+        ("e4\ne5\nNf3".into(), &["3"]),
+        (
+            format!("Puzzles\n\"{fen}\",,\nposition fen {fen} 0 1 moves a1a2\ne4 e5\nFEN: {fen}\nstartpos moves e2e4"),
+            &["0", "1", "2", "0", "1"],
+        ),
+    ] {
+        assert_eq!(outline(&text), plies, "{text}");
+    }
+    assert!(outline("no chess here")[0].contains("cannot be read"));
+}
+
+#[test]
+fn a_stream_is_read_a_little_at_a_time_and_keeps_count_of_its_lines() {
+    let game = format!("[Event \"a\"]\n1. e4 {{{}}} e5 *\n", "long ".repeat(1000));
+    let text = format!("{}1. e4 {{{}}} e4", game.repeat(200), "longer ".repeat(100_000));
+    let mut rest = text.as_bytes();
+    assert!(Reader::new(&mut rest, Letters::default()).unwrap().next().is_some() && rest.len() > text.len() / 2);
+    let games = outline(&text);
+    assert!(games[..200].iter().all(|plies| plies == "2") && games[200].starts_with("line 401: 1... e4"));
+}
+
+#[test]
+fn variations_nested_beyond_the_limit_become_a_comment() {
+    let entry = &entries(&format!("1. e4 {}{} e5", "(1. d4 ".repeat(5000), ")".repeat(5000)))[0];
+    assert!(entry.fault.is_none() && entry.record.game.plies() == 2 && entry.remarks[0].cause.contains("nested"));
 }

@@ -49,7 +49,7 @@ impl Case<'_> {
     }
 
     /// The rule that draws a line whose value is a draw, and after how many plies.
-    fn drawn_by(&self, outcome: &Outcome) -> Option<(&'static str, usize)> {
+    pub(super) fn drawn_by(&self, outcome: &Outcome) -> Option<(&'static str, usize)> {
         let rule = |game: Game| match (game.ending(), game.claims().first()) {
             (Some(Ending::Checkmate), _) => None,
             (Some(Ending::Stalemate), _) => Some("stalemate"),

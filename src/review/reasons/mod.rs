@@ -82,7 +82,13 @@ impl Case<'_> {
     }
 
     pub fn reason(&self) -> Option<Reason> {
-        self.mate().or_else(|| self.draw()).or_else(|| self.tablebase()).or_else(|| self.material())
+        // A draw on the spot is plainer than the tables' verdict, and one at the end of a line is less so.
+        let draw_at_once = || self.draw().filter(|_| self.drawn_by(&self.played).is_some_and(|(_, plies)| plies == 1));
+        self.mate()
+            .or_else(draw_at_once)
+            .or_else(|| self.tablebase())
+            .or_else(|| self.draw())
+            .or_else(|| self.material())
     }
 
     /// Whether the move loses a piece to a single blow, and not for the sake of a tablebase win.
@@ -101,15 +107,18 @@ impl Case<'_> {
     /// Material that one line wins or loses and the other does not. If both hold, the larger is the reason.
     fn swing(&self) -> Option<(Win, Reason)> {
         let mover = self.mover();
+        // Material is beside the point for a player who mates.
+        if self.played.value.mate_for(mover).is_some() {
+            return None;
+        }
         let [best, played] = [&self.best, &self.played].map(|outcome| Play::new(self.game.position(), &outcome.line));
         let beyond = |play: &Play, other: &Play, winner: Color| {
             let win = play.win_for(winner)?;
             let extra = win.gain - other.win_for(winner).map_or(0, |other| other.gain);
             (extra > 0).then_some((extra, win))
         };
-        // Material is beside the point for a player who mates.
-        let allowed = beyond(&played, &best, !mover).filter(|_| self.played.value.mate_for(mover).is_none());
-        let missed = beyond(&best, &played, mover).filter(|_| self.played.value.mate_for(mover).is_none());
+        let allowed = beyond(&played, &best, !mover);
+        let missed = beyond(&best, &played, mover);
         let (play, win, is_missed) = match (allowed, missed) {
             (Some((lost, win)), missed) if missed.as_ref().is_none_or(|&(passed_up, _)| lost >= passed_up) => {
                 (&played, win, false)
@@ -118,7 +127,11 @@ impl Case<'_> {
         };
         let last_capture = self.game.moves().last().copied().flatten().filter(|mv| mv.is_capture()).map(Move::to);
         let (kind, words) = motifs::explain(play, &win, is_missed, last_capture);
-        let text = format!("{words} {}.", play.describe(&win));
+        let comparison = match is_missed {
+            true => played.win_for(mover).map(|_| " The move played wins less."),
+            false => best.win_for(!mover).map(|_| " The best move loses less."),
+        };
+        let text = format!("{words} {}.{}", play.describe(&win), comparison.unwrap_or_default());
         Some((win, Reason { kind, missed: is_missed, text }))
     }
 }

@@ -105,10 +105,18 @@ impl Blow<'_> {
             || (defenders & self.after.by_color(!self.win.winner)).is_empty()
     }
 
+    /// The move takes a man for nothing or for a lesser one, by the captures on that square alone.
     fn takes_what_hangs(&self) -> bool {
+        let (play, winner) = (self.play, self.win.winner);
+        let exchange = play.moves[self.ply..].iter().take_while(|mv| mv.to() == self.mv.to()).count();
+        let profit = play.balance(winner, self.ply + exchange) - play.balance(winner, self.ply);
+        let (taker, victim) = (worth(self.before.mover(self.mv)), self.before.victim(self.mv).map_or(0, worth));
         // The search's values let a knight win by taking a bishop, which no player would count.
         let margin = piece_value(Role::Pawn) / 2;
-        self.payoff(0).is_some() && self.before.wins_exchange(self.mv, margin)
+        self.payoff(0).is_some()
+            && self.before.wins_exchange(self.mv, margin)
+            && 2 * profit >= self.win.gain
+            && (profit >= victim || victim > taker)
     }
 
     fn fork(&self) -> Option<String> {
