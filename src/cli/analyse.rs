@@ -1,15 +1,16 @@
 //! `passant analyse`
 
 mod answer;
+mod live;
 
 use std::io::{IsTerminal, Write, stdout};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use self::answer::Answer;
+use self::live::Live;
 use super::complain;
 use super::input::{Item, Reading, Source, Tally};
 use super::searching::{Searching, interrupt};
@@ -87,7 +88,7 @@ impl Args {
         analyst: &mut Analyst,
         item: &mut Item,
         limits: &Limits,
-        live: Option<&ProgressBar>,
+        mut live: Option<Live>,
     ) -> Option<Answer> {
         let question = item.entry.fault.is_none().then(|| self.question(&item.entry, limits))?;
         let line = item.entry.line;
@@ -95,9 +96,9 @@ impl Args {
         let answer = |findings: &Findings| Answer::new(item, findings, expectation.as_ref());
         let game = &item.entry.record.game;
         let show = |findings: &Findings| {
-            live.iter().for_each(|live| {
-                live.set_message(format!("{}\n{}", draw_board(game.position()), answer(findings).text()))
-            });
+            // A screen that cannot be drawn on will fail again for the result, which is when it matters.
+            let text = || format!("{}\n{}", draw_board(game.position()), answer(findings).text());
+            live.iter_mut().for_each(|live| _ = live.show(&text()));
         };
         Some(answer(&analyst.search(game, &limits, show)))
     }
@@ -153,11 +154,8 @@ fn one_by_one(
         use_hash_file(&analyst, path, if path.exists() { Setting::LoadHash } else { Setting::SaveHash })?;
     }
     let outcome = items.take_while(|_| !is_batch || !equipment.is_interrupted()).try_for_each(|item| {
-        let live = ProgressBar::with_draw_target(None, ProgressDrawTarget::stdout())
-            .with_style(ProgressStyle::with_template("{msg}")?);
         let mut item = item?;
-        let answer = args.answer(&mut analyst, &mut item, limits, (!args.json && !live.is_hidden()).then_some(&live));
-        live.finish_and_clear();
+        let answer = args.answer(&mut analyst, &mut item, limits, Live::on_a_terminal().filter(|_| !args.json));
         printer.print(&item, answer)
     });
     args.hash_file.iter().try_for_each(|path| use_hash_file(&analyst, path, Setting::SaveHash)).and(outcome)

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::complain;
-use crate::notation::{Entry, Letters, Reader, read_text};
+use crate::notation::{Entry, Letters, Reader, mentions_a_move, read_text};
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Reading {
@@ -39,13 +39,15 @@ pub struct Tally {
     faults: usize,
 }
 
-/// Whether a text that names no file was meant to. No move or FEN ends in an extension, or is a path.
+/// Whether a text that names no file was meant to. No move or FEN ends in an extension, or is a path or a name.
 fn looks_like_path(input: &str) -> bool {
     let extension = input.rsplit_once('.').map(|(_, extension)| extension);
     let has_extension =
         extension.is_some_and(|extension| extension.len() >= 3 && extension.chars().all(|c| c.is_ascii_alphabetic()));
     let is_one_word = !input.contains(char::is_whitespace);
-    has_extension || is_one_word && (input.contains('\\') || (1..7).contains(&input.matches('/').count()))
+    let is_a_name = input.len() > "Qa1b2".len() && input != "startpos" && !mentions_a_move(input);
+    let ranks = input.matches('/').count() + 1;
+    has_extension || is_one_word && (input.contains('\\') || (2..8).contains(&ranks) || ranks == 1 && is_a_name)
 }
 
 /// All the text that `input` is, or names.

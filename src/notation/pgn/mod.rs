@@ -11,7 +11,8 @@ mod record;
 mod tests;
 mod writer;
 
-pub(super) use lexer::{is_blank, is_prose, mentions_a_move};
+pub use lexer::mentions_a_move;
+pub(super) use lexer::{is_blank, is_prose};
 pub use reader::read_pgn;
 pub(super) use reader::{read_game, read_moves};
 pub use record::{Entry, PgnError, Record, Unread};

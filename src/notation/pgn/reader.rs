@@ -128,8 +128,12 @@ impl<'a> Parser<'a> {
         };
         let (line, text) = (next.line, self.text[next.span.start..].lines().next().unwrap_or_default());
         let is_bare_list = record.tags.is_empty() && self.number.is_none();
+        let is_blacks_move = text
+            .split(char::is_alphabetic)
+            .next()
+            .is_some_and(|number| number.contains("..") || number.contains('\u{2026}'));
         match next.token {
-            Token::Number(1) => self.words > 1 || is_bare_list,
+            Token::Number(1) => self.words > 1 || record.tags.is_empty() && !is_blacks_move,
             _ if is_position(text) => true,
             Token::Word(_) if is_bare_list => has_failed || self.starts_a_list(record, text, line),
             _ => false,

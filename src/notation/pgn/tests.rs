@@ -118,7 +118,7 @@ fn titles_lists_and_positions_are_told_apart() {
             "1. Bundesliga 2024\n=====\n\n[Event \"a\"]\n1. e4 *\nRound 2\n[Event \"b\"]\n1. d4 d5 *\nThe end".into(),
             &["1", "2"][..],
         ),
-        ("1. e4 e5\n2. Nf3\n1. d4 d5\n1. c4".into(), &["3", "2", "1"]),
+        ("1. e4 e5\n2. Nf3\n1. c4\n1. d4\n1... d5".into(), &["3", "1", "2"]),
         ("e2e4 e7e5 g1f3\ne2e4 c7c5\nd4, Nf6".into(), &["3", "2", "2"]),
         ("e4\ne5\nNf3".into(), &["3"]),
         (

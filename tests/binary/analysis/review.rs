@@ -150,7 +150,7 @@ fn an_output_never_overwrites_an_input_or_another_output() {
     assert_refused(&quick(&[&folder.path(""), "--out-dir", &folder.path("")]), 1, "will not be overwritten");
     assert_refused(&quick(&[&input, "--out", &other, "--html", &other]), 1, "two outputs");
     assert_refused(&quick(&[&input, "--out", &folder.path("no/such.pgn")]), 1, "cannot write in the folder");
-    assert_refused(&quick(&["missing.pgn", "--out", &input]), 1, "cannot read");
+    assert_refused(&quick(&["mygames", "--out", &input]), 1, "cannot read mygames");
     assert_eq!(folder.read("reviewed.pgn"), HUNG_QUEEN);
 }
 
