@@ -157,7 +157,6 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// Prints the summary of each game in `path`, at the default effort. Ctrl-C is left to the caller.
-#[allow(dead_code)]
 pub(super) fn review_file(path: &Path) -> Result<()> {
     review(&Args { games: vec![path.to_owned()], ..Args::default() }, crossbeam_channel::never())
 }

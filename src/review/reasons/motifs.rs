@@ -154,7 +154,8 @@ impl Blow<'_> {
         let attacked = targets(self.after, self.mv.to(), self.after.occupied());
         let (from, front, rear) = self.pins().find(|&(from, front, rear)| {
             let falls_in = |later| {
-                let is_held = [from, front, rear].iter().all(|&square| self.stays(square, later));
+                // The last reply may break the pin, but then it was not spent on saving the man.
+                let is_held = self.stays(front, later) && self.stays(from, later - 1) && self.stays(rear, later - 1);
                 is_held && self.payoff(later).is_some_and(|prize| prize.to() == front)
             };
             let reply = self.play.moves.get(self.ply + 1).filter(|reply| reply.from() == front);

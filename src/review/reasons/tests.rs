@@ -88,7 +88,7 @@ fn each_tactic_is_named_with_its_men_and_what_it_wins() {
 #[test]
 fn a_defended_man_is_not_hanging_though_taking_it_wins_another() {
     let (kind, text) = allowed("4k3/1p5p/2n5/b7/B7/8/8/R5K1 b - -", "Bb6+", "h6 Bxc6+ bxc6 Rxa5 Kd7 Kf2");
-    assert_eq!(kind, Kind::Material, "{text}");
+    assert_eq!(kind, Kind::DiscoveredAttack, "{text}");
 }
 
 #[test]
