@@ -83,7 +83,10 @@ impl Desk<'_> {
     fn receive(&mut self, stretch: Result<Stretch>) -> Result<()> {
         let Stretch { item, plies, assessments, is_recalled } = match stretch {
             Ok(stretch) => stretch,
-            Err(error) => return Ok(self.terminal.suspend(|| self.tally.count_failure(&error))),
+            Err(error) => {
+                self.terminal.suspend(|| self.tally.count_failure(&error));
+                return Ok(());
+            }
         };
         self.terminal.advance(plies.len(), is_recalled);
         self.assessments.splice(..0, assessments);

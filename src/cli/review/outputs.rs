@@ -116,8 +116,8 @@ impl Destinations {
 }
 
 impl Growing {
-    fn new(path: &PathBuf) -> Self {
-        Self { path: path.clone(), file: None }
+    fn new(path: PathBuf) -> Self {
+        Self { path, file: None }
     }
 
     fn add(&mut self, text: &str) -> Result<()> {
@@ -136,7 +136,8 @@ impl Growing {
         synced
             .and_then(|()| std::fs::rename(with_suffix(&self.path, ".part"), &self.path))
             .with_context(|| cannot_write(&self.path))?;
-        Ok(complain(&format!("Wrote {}", self.path.display())))
+        complain(&format!("Wrote {}", self.path.display()));
+        Ok(())
     }
 }
 
@@ -151,9 +152,15 @@ impl<'a> Outputs<'a> {
     pub fn new(destinations: &'a Destinations) -> Self {
         Self {
             destinations,
-            annotated: destinations.out.iter().chain(&destinations.in_folder(FOLDER_PGN)).map(Growing::new).collect(),
-            page: destinations.html.as_ref().map(Growing::new),
-            exercises: destinations.exercises.as_ref().map(Growing::new),
+            annotated: destinations
+                .out
+                .clone()
+                .into_iter()
+                .chain(destinations.in_folder(FOLDER_PGN))
+                .map(Growing::new)
+                .collect(),
+            page: destinations.html.clone().map(Growing::new),
+            exercises: destinations.exercises.clone().map(Growing::new),
             rows: Vec::new(),
             games: 0,
         }
