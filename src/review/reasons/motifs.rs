@@ -42,7 +42,7 @@ pub fn explain(play: &Play, win: &Win, missed: bool, last_capture: Option<Square
         };
         return (Kind::Hanging, words);
     }
-    let tactic = blows.filter(|blow| !blow.mv.is(MoveKind::Castle)).find_map(|blow| {
+    let tactic = blows.filter(|blow| !blow.mv.is(MoveKind::Castle) && !blow.wins_by_recapture()).find_map(|blow| {
         let found = |kind, name, words: Option<String>| Some((kind, name, words?));
         found(Kind::DiscoveredAttack, "a discovered attack", blow.discovery())
             .or_else(|| found(Kind::Fork, "a fork", blow.fork()))
@@ -110,13 +110,22 @@ impl Blow<'_> {
         let (play, winner) = (self.play, self.win.winner);
         let exchange = play.moves[self.ply..].iter().take_while(|mv| mv.to() == self.mv.to()).count();
         let profit = play.balance(winner, self.ply + exchange) - play.balance(winner, self.ply);
-        let (taker, victim) = (worth(self.before.mover(self.mv)), self.before.victim(self.mv).map_or(0, worth));
-        // The search's values let a knight win by taking a bishop, which no player would count.
+        let Some(victim) = self.payoff(0).and(self.before.victim(self.mv)) else { return false };
+        let for_nothing = worth(victim) <= worth(self.before.mover(self.mv));
+        // The search's values tell a knight from a bishop, which no player would count.
         let margin = piece_value(Role::Pawn) / 2;
-        self.payoff(0).is_some()
-            && self.before.wins_exchange(self.mv, margin)
-            && 2 * profit >= self.win.gain
-            && (profit >= victim || victim > taker)
+        let on_the_board =
+            self.before.wins_exchange(self.mv, if for_nothing { piece_value(victim) - margin } else { margin });
+        // It must be the main event of the line, and not mostly given back.
+        let is_the_point = 2 * profit >= self.win.gain && 2 * self.win.gain >= profit;
+        on_the_board && is_the_point && (!for_nothing || profit >= worth(victim))
+    }
+
+    /// A recapture that wins by itself needs no tactic, whatever else it does.
+    fn wins_by_recapture(&self) -> bool {
+        let Some(last) = self.ply.checked_sub(1) else { return false };
+        let (taken, balance) = (self.play.moves[last], |plies| self.play.balance(self.win.winner, plies));
+        taken.is_capture() && taken.to() == self.mv.to() && last > 0 && balance(self.ply + 1) > balance(last)
     }
 
     fn fork(&self) -> Option<String> {

@@ -89,6 +89,9 @@ fn each_tactic_is_named_with_its_men_and_what_it_wins() {
 fn a_defended_man_is_not_hanging_though_taking_it_wins_another() {
     let (kind, text) = allowed("4k3/1p5p/2n5/b7/B7/8/8/R5K1 b - -", "Bb6+", "h6 Bxc6+ bxc6 Rxa5 Kd7 Kf2");
     assert_eq!(kind, Kind::DiscoveredAttack, "{text}");
+    // Taking back would lose more, but the pawn does defend it.
+    let (kind, text) = allowed("r3k3/pp5p/1b6/3N4/8/4B3/8/4K3 b - -", "Bxe3", "h6 Bxb6 Kd7 Be3");
+    assert_eq!(kind, Kind::Material, "{text}");
 }
 
 #[test]
