@@ -20,7 +20,7 @@ use crate::review::{
     Analyst, Assessment, Examiner, Journal, PlayerTotals, Report, in_order, remove_annotations, stretches,
 };
 
-/// Even if every move gets its second look, 40 moves come to under 30 million nodes.
+/// A game of 40 moves then takes 7 million nodes, and 21 million more if every move gets a second look.
 const DEFAULT_NODES: u64 = 80_000;
 
 /// Mark each game's inaccuracies, mistakes and blunders, and say why

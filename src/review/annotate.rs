@@ -83,7 +83,9 @@ pub fn remove_annotations(record: &mut Record) {
     let reviewed = Marker::take(&mut record.introduction).map_or(0, |marker| marker.number);
     for (ply, (comment, annotation)) in record.comments.iter_mut().zip(&mut record.annotations).enumerate() {
         let marker = Marker::take(comment);
-        if ply < reviewed || marker.is_some() {
+        // A mate was given no score, so any that it has is the user's.
+        let after = &record.game.positions()[ply + 1];
+        if (ply < reviewed || marker.is_some()) && !(after.in_check() && after.legal_moves().is_empty()) {
             remove_eval(comment);
         }
         annotation.glyphs.retain(|&glyph| marker.is_none_or(|marker| marker.number != usize::from(glyph)));

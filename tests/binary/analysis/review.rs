@@ -8,7 +8,7 @@ use super::*;
 
 const QUICK: [&str; 5] = ["review", "--nodes", "3000", "--hash", "2"];
 const SCHOLARS_MATE: &str = "[Event \"Club \\\"night\\\"\"]\n[White \"Ren\u{e9}e, Anna\"]\n[Black \"Ben\"]\n[TimeControl \"300\"]\n\n\
-    {Before.} 1. e4 {[%eval 0.2] Mine.} e5 $1 2. Bc4 (2. Nf3 {Usual.} Nc6 (2... d6)) Nc6 3. Qh5 Nf6 {[%clk 0:00:08]} 4. Qxf7# 1-0\n\n";
+    {Before.} 1. e4 {[%eval 0.2] Mine.} e5 $1 2. Bc4 (2. Nf3 {Usual.} Nc6 (2... d6)) Nc6 3. Qh5 Nf6 {[%clk 0:00:08]} 4. Qxf7# {[%eval #0]} 1-0\n\n";
 const HUNG_QUEEN: &str = "[White \"Ben\"]\n[Black \"Anna Ren\u{e9}e\"]\n\n1. e4 d5 2. Qg4 Bxg4 0-1\n\n";
 
 fn quick<'a>(arguments: &[&'a str]) -> Vec<&'a str> {
