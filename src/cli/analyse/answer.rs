@@ -11,7 +11,7 @@ use crate::rules::{Game, Position};
 use crate::score::{Bound, Evaluation};
 
 /// Text shows this much of a line that does not mate, so that it fits a terminal.
-const SHOWN_PLIES: usize = 10;
+const SHOWN_PLIES: usize = 8;
 
 /// One line of `--json`. `docs/analyse.md` describes the keys.
 #[derive(Serialize)]
