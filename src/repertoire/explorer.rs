@@ -139,7 +139,7 @@ impl Explorer {
     }
 
     fn branch(&mut self, node: &Node, plies: usize, odds: i64) {
-        let best = node.candidates.iter().map(|candidate| candidate.centipawns).max().unwrap_or(0);
+        let best = node.best().unwrap_or(0);
         let total: f64 = node.candidates.iter().map(|candidate| likelihood(best - candidate.centipawns)).sum();
         for &Candidate { mv, centipawns } in &node.candidates {
             if best - centipawns <= PLAUSIBLE_LOSS && centipawns.abs() <= DECIDED {

@@ -37,6 +37,10 @@ pub struct Node {
 }
 
 impl Node {
+    pub fn best(&self) -> Option<i32> {
+        self.candidates.iter().map(|candidate| candidate.centipawns).max()
+    }
+
     pub fn child(&self, mv: Move) -> (Key, Position) {
         let child = self.position.after(mv);
         (key(&child, Some(mv)), child)
@@ -60,32 +64,55 @@ impl Tree {
         self.order.len()
     }
 
-    /// The candidates of `node` with the scores that the tree beneath them gives, which sees further than any search.
-    fn backed_up(node: &Node, values: &HashMap<Key, i32>) -> Vec<Candidate> {
-        let rescore = |&Candidate { mv, centipawns }: &Candidate| Candidate {
-            mv,
-            centipawns: values.get(&node.child(mv).0).map_or(centipawns, |value| -value),
-        };
-        node.candidates.iter().map(rescore).collect()
-    }
-
-    /// The moves that meet `standards`, both by their own search and by the tree beneath them.
+    /// The moves that meet `standards`.
     pub fn entries(&self, standards: Standards) -> Vec<Entry> {
         // Later positions first. A move that transposes to an earlier one keeps its own score, so no cycle is followed.
-        let (mut values, mut entries) = (HashMap::new(), Vec::new());
+        let (mut values, mut entries) = (HashMap::<Key, i32>::new(), Vec::new());
         for key in self.order.iter().rev() {
             let node = &self.nodes[key];
-            let candidates = Self::backed_up(node, &values);
-            let Some(best) = candidates.iter().map(|candidate| candidate.centipawns).max() else { continue };
+            let weigh = |&Candidate { mv, centipawns }: &Candidate| {
+                let child = node.child(mv).0;
+                let from_reply = self.nodes.get(&child).and_then(Node::best).map(|reply| -reply);
+                Evidence {
+                    own: centipawns,
+                    from_reply,
+                    backed_up: values.get(&child).map_or(centipawns, |value| -value),
+                }
+            };
+            let evidence: Vec<Evidence> = node.candidates.iter().map(weigh).collect();
+            let Some(best) = evidence.iter().map(|evidence| evidence.backed_up).max() else { continue };
             values.insert(*key, best);
-            for (deep, own) in candidates.iter().zip(&node.candidates) {
-                let loss = best - deep.centipawns;
-                if loss <= standards.margin && deep.centipawns.min(own.centipawns) >= -standards.max_deficit {
-                    entries.push(Entry::new(*key, deep.mv, (FULL_WEIGHT * likelihood(loss)).ceil() as u16));
+            for (candidate, evidence) in node.candidates.iter().zip(evidence) {
+                let loss = best - evidence.backed_up;
+                if evidence.meets(standards, loss) {
+                    entries.push(Entry::new(*key, candidate.mv, (FULL_WEIGHT * likelihood(loss)).ceil() as u16));
                 }
             }
         }
         entries
+    }
+}
+
+/// A move's scores, for its player.
+struct Evidence {
+    /// By the search of the position that it is played in.
+    own: i32,
+    /// By the search of the position that it leads to, if there was one.
+    from_reply: Option<i32>,
+    /// By the whole tree beneath it, which sees further than any one search.
+    backed_up: i32,
+}
+
+impl Evidence {
+    /// Searches that disagree mark a sharp line, so the worst of them counts. One search alone is trusted least.
+    fn meets(&self, standards: Standards, loss: i32) -> bool {
+        let deficit = -self.own.min(self.backed_up).min(self.from_reply.unwrap_or(self.own));
+        let allowed = match self.from_reply {
+            Some(_) => standards.max_deficit,
+            None if loss == 0 => standards.max_deficit / 2,
+            None => 0,
+        };
+        loss <= standards.margin && deficit <= allowed
     }
 }
 
@@ -111,5 +138,14 @@ mod tests {
         let refutation = searched(&mut tree, "g2g4", &[("d7d5", 90)]);
         searched(&mut tree, "g2g4 d7d5", &[("f1g2", -90)]);
         assert_eq!(tree.entries(Standards { margin: 20, max_deficit: 50 }), [refutation[0], start[1]]);
+    }
+
+    #[test]
+    fn a_move_that_no_further_search_confirms_may_risk_less() {
+        for (best, kept) in [(10, 2), (-20, 1), (-30, 0)] {
+            let mut tree = Tree::default();
+            searched(&mut tree, "e2e4", &[("e7e5", best), ("c7c5", best - 5)]);
+            assert_eq!(tree.entries(Standards { margin: 20, max_deficit: 50 }).len(), kept);
+        }
     }
 }
