@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::io::{Write, stdout};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
@@ -10,10 +10,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use shakmaty::Color;
 
-use super::complain;
+use super::input::{Reading, Source, Tally};
 use crate::book::{self, Book, BookMove, Entry};
-use crate::notation::{Record, read_games, write_san};
-use crate::repertoire::{Effort, Explorer, Standards, Tally};
+use crate::notation::{Record, write_san};
+use crate::repertoire::{Effort, Explorer, Results, Standards};
 use crate::rules::Game;
 
 /// Make a Polyglot opening book, or list a position's moves in one
@@ -42,6 +42,8 @@ struct Build {
     /// How many plies deep the book may go
     #[arg(long, default_value_t = 30, value_parser = value_parser!(u16).range(1..=1000))]
     plies: u16,
+    #[command(flatten)]
+    reading: Reading,
 
     /// Keep only the moves that were played in this many games
     #[arg(long, default_value_t = 1, conflicts_with = "positions", help_heading = "From games")]
@@ -87,6 +89,8 @@ struct Show {
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 /// One line of `--json`. `docs/book.md` describes the keys.
@@ -110,32 +114,28 @@ pub fn run(args: &Args) -> Result<()> {
     }
 }
 
-/// Passes on each game of `input`. A bad one is named and skipped. Returns how many were bad.
-fn each_game(input: &str, mut take: impl FnMut(Record) -> Result<()>) -> Result<usize> {
-    let (text, mut count, mut faults) = (super::input::read(input)?, 0, 0);
-    let place = if Path::new(input).is_file() { format!("{input}: ") } else { String::new() };
-    for record in read_games(&text) {
-        count += 1;
-        match record {
-            Ok(record) => {
-                record.repairs.iter().for_each(|repair| complain(&format!("{place}game {count}: {repair}")));
-                take(record)?;
-            }
-            Err(error) => {
-                complain(&format!("{place}game {count}, {error}"));
-                faults += 1;
-            }
+/// Passes on each game of `input`. A bad one is named, counted and skipped.
+fn each_game(
+    input: &str,
+    reading: &Reading,
+    tally: &mut Tally,
+    mut take: impl FnMut(Record) -> Result<()>,
+) -> Result<()> {
+    for item in Source::of(input).items(reading) {
+        let item = item?;
+        tally.count(&item);
+        if item.entry.fault.is_none() {
+            take(item.entry.record)?;
         }
     }
-    ensure!(count > 0, "{place}the input holds no position or game");
-    Ok(faults)
+    Ok(())
 }
 
-fn each_position(input: Option<&str>, mut take: impl FnMut(Game) -> Result<()>) -> Result<()> {
+fn each_position(input: Option<&str>, reading: &Reading, mut take: impl FnMut(Game) -> Result<()>) -> Result<()> {
     let Some(input) = input else { return take(Game::default()) };
-    let faults = each_game(input, |record| take(record.game))?;
-    ensure!(faults == 0, "{faults} of the positions could not be read");
-    Ok(())
+    let mut tally = Tally::default();
+    each_game(input, reading, &mut tally, |record| take(record.game))?;
+    tally.conclude("read")
 }
 
 impl Build {
@@ -145,37 +145,41 @@ impl Build {
         if self.out.metadata().is_ok_and(|found| found.len() > 0) {
             Book::open(&self.out).with_context(|| format!("will not replace {out}"))?;
         }
-        let (entries, faults) = match self.positions {
-            Some(positions) => (self.search(positions as usize)?, 0),
-            None => self.count_games()?,
-        };
+        if let Some(positions) = self.positions {
+            return self.write(self.search(positions as usize)?);
+        }
+        let mut tally = Tally::default();
+        self.write(self.count_games(&mut tally)?)?;
+        tally.conclude("put in the book")
+    }
+
+    fn write(&self, entries: Vec<Entry>) -> Result<()> {
+        let out = self.out.display();
         ensure!(!entries.is_empty(), "no move qualifies for the book, so {out} is not written");
         let (moves, positions) = (entries.len(), entries.iter().map(|entry| entry.key).collect::<HashSet<_>>().len());
         book::write(&self.out, entries).with_context(|| format!("cannot write {out}"))?;
-        writeln!(stdout(), "{out}: {moves} moves in {positions} positions")?;
-        ensure!(faults == 0, "{faults} of the games could not be read, and are left out");
-        Ok(())
+        Ok(writeln!(stdout(), "{out}: {moves} moves in {positions} positions")?)
     }
 
-    fn count_games(&self) -> Result<(Vec<Entry>, usize)> {
-        let (mut tally, mut faults) = (Tally::default(), 0);
+    fn count_games(&self, tally: &mut Tally) -> Result<Vec<Entry>> {
+        let mut results = Results::default();
         for input in &self.games {
-            faults += each_game(input, |record| {
+            each_game(input, &self.reading, tally, |record| {
                 let winner = match record.result.filter(|_| !self.ignore_results) {
                     Some("1-0") => Some(Color::White),
                     Some("0-1") => Some(Color::Black),
                     _ => None,
                 };
-                tally.add(&record.game, winner, self.plies.into(), self.side);
+                results.add(&record.game, winner, self.plies.into(), self.side);
                 Ok(())
             })?;
         }
-        Ok((tally.into_entries(self.min_games), faults))
+        Ok(results.into_entries(self.min_games))
     }
 
     fn search(&self, positions: usize) -> Result<Vec<Entry>> {
         let mut starts = Vec::new();
-        each_position(self.from.as_deref(), |game| {
+        each_position(self.from.as_deref(), &self.reading, |game| {
             starts.push(game);
             Ok(())
         })?;
@@ -198,7 +202,7 @@ impl Show {
     fn run(&self) -> Result<()> {
         let open = |path: &PathBuf| Book::open(path).with_context(|| format!("cannot use the book {}", path.display()));
         let mut book = self.book.as_ref().map(open).transpose()?.unwrap_or_else(Book::embedded);
-        each_position(self.input.as_deref(), |game| {
+        each_position(self.input.as_deref(), &self.reading, |game| {
             let describe = |BookMove { mv, weight }| MoveReport {
                 uci: game.write_move(mv),
                 san: write_san(game.position(), mv),

@@ -15,9 +15,9 @@ struct Count {
 }
 
 #[derive(Default)]
-pub struct Tally(HashMap<(Key, Move), Count>);
+pub struct Results(HashMap<(Key, Move), Count>);
 
-impl Tally {
+impl Results {
     /// Counts the first `plies` of a game, or of them only the moves of `side`. With no `winner`, it counts as a draw.
     pub fn add(&mut self, game: &Game, winner: Option<Color>, plies: usize, side: Option<Color>) {
         let (mut last_move, mut counted) = (None, Vec::new());
@@ -55,13 +55,13 @@ mod tests {
 
     #[test]
     fn weights_keep_their_ratio_past_sixteen_bits() {
-        let mut tally = Tally::default();
+        let mut results = Results::default();
         for (mv, games) in [("e2e4", 100_000), ("d2d4", 50_000), ("c2c4", 1)] {
             let mut game = Game::default();
             game.play(mv).unwrap();
-            (0..games).for_each(|_| tally.add(&game, Some(Color::White), 10, None));
+            (0..games).for_each(|_| results.add(&game, Some(Color::White), 10, None));
         }
-        let mut weights: Vec<u16> = tally.into_entries(1).iter().map(|entry| entry.weight).collect();
+        let mut weights: Vec<u16> = results.into_entries(1).iter().map(|entry| entry.weight).collect();
         weights.sort();
         assert_eq!(weights, [1, 32_768, 65_535]);
     }

@@ -6,5 +6,5 @@ mod journal;
 mod tree;
 
 pub use explorer::{Effort, Explorer};
-pub use games::Tally;
+pub use games::Results;
 pub use tree::Standards;

@@ -4,6 +4,7 @@
 //! none. Its work grows some thirtyfold with each move, though, and the ordinary search finds most long mates far
 //! sooner. So the two take turns, each turn twice as long as the last, until either has a mate with its whole line.
 
+mod ordering;
 mod proofs;
 mod prover;
 mod solver;

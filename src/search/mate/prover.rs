@@ -2,16 +2,15 @@
 //!
 //! A shortest mate never repeats a position, so repetition matters only where the game's own history makes a draw.
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, Role, attacks};
+use shakmaty::attacks;
 
+use super::ordering::{Checks, Experience};
 use super::proofs::{Proof, Proofs};
-use crate::rules::{FIFTY_MOVES, Game, Key, MAX_MOVES, Move, MoveKind, Position, piece_value};
+use crate::rules::{FIFTY_MOVES, Game, Key, Move, Position};
 use crate::score::MAX_PLY;
 use crate::search::worker::{Searched, Stopped};
 use crate::search::{Progress, Task};
@@ -22,76 +21,6 @@ const POLL_INTERVAL: u64 = 1024;
 const HEARTBEAT: Duration = Duration::from_secs(1);
 /// Odd, and with its bits well spread, so that each fifty-move count changes a key in its own way.
 const COUNT_MIXER: Key = 0x9e37_79b9_7f4a_7c15;
-
-/// What has worked for one side.
-struct Experience {
-    /// The move that worked last, for each number of moves left.
-    killers: [Option<Move>; MAX_MATE + 1],
-    /// How often a move from one square to another has worked.
-    history: Vec<u32>,
-}
-
-impl Experience {
-    fn new() -> Self {
-        Self { killers: [None; MAX_MATE + 1], history: vec![0; 64 * 64] }
-    }
-
-    fn reward(&mut self, mv: Move, moves: usize) {
-        self.killers[moves] = Some(mv);
-        self.history[mv.path()] = self.history[mv.path()].saturating_add(1);
-    }
-
-    /// The legal moves, likeliest first. A check leaves few replies, so it is the cheapest move to try for either side.
-    fn ordered(
-        &self,
-        position: &Position,
-        moves: usize,
-        hint: Option<Move>,
-    ) -> ArrayVec<(Reverse<u64>, Move), MAX_MOVES> {
-        let checks = Checks::new(position);
-        let merit = |mv: Move| {
-            let (is_check, is_hint, is_killer) =
-                (checks.is_direct(mv), Some(mv) == hint, Some(mv) == self.killers[moves]);
-            let class = u64::from(is_hint) << 2 | u64::from(is_check) << 1 | u64::from(is_killer);
-            let gain = position.victim(mv).map_or(0, piece_value) + mv.promotion().map_or(0, piece_value);
-            class << 48 | (gain as u64) << 32 | u64::from(self.history[mv.path()])
-        };
-        let mut ordered: ArrayVec<_, MAX_MOVES> =
-            position.legal_moves().iter().map(|&mv| (Reverse(merit(mv)), mv)).collect();
-        ordered.sort_unstable_by_key(|&(merit, _)| merit);
-        ordered
-    }
-}
-
-/// Tells the moves that may give check without playing them.
-struct Checks<'a> {
-    position: &'a Position,
-    squares: [Bitboard; 6],
-    /// The men that stand alone between one of the mover's sliders and the other king.
-    screens: Bitboard,
-}
-
-impl<'a> Checks<'a> {
-    fn new(position: &'a Position) -> Self {
-        let king = position.king(!position.turn());
-        let sliders = attacks::bishop_attacks(king, Bitboard::EMPTY) & position.diagonal_sliders()
-            | attacks::rook_attacks(king, Bitboard::EMPTY) & position.straight_sliders();
-        let blockers = |slider| attacks::between(king, slider) & position.occupied();
-        let lines = (sliders & position.by_color(position.turn())).into_iter().map(blockers);
-        let screens = lines.filter(|men| !men.more_than_one()).fold(Bitboard::EMPTY, |all, men| all | men);
-        Self { position, squares: position.checking_squares(), screens }
-    }
-
-    fn is_direct(&self, mv: Move) -> bool {
-        self.squares[self.position.mover(mv) as usize - Role::Pawn as usize].contains(mv.to())
-    }
-
-    /// Never false for a check.
-    fn is_possible(&self, mv: Move) -> bool {
-        let is_special = mv.promotion().is_some() || mv.is(MoveKind::Castle) || mv.is(MoveKind::EnPassant);
-        self.is_direct(mv) || self.screens.contains(mv.from()) || is_special
-    }
-}
 
 pub fn is_checkmate(position: &Position) -> bool {
     let steps = attacks::king_attacks(position.king(position.turn())) & !position.by_color(position.turn());

@@ -48,7 +48,7 @@ fn agrees_with_the_definition_along_random_games() {
 }
 
 #[test]
-fn sees_zugzwang_and_every_odd_way_to_check() {
+fn sees_zugzwang_promotion_and_discovered_mates() {
     let pool = pool(1);
     for (fen, moves) in [
         ("kbK5/pp6/1P6/8/8/8/8/R7 w - -", 2),
