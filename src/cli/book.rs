@@ -149,7 +149,10 @@ impl Build {
             return self.write(self.search(positions as usize)?);
         }
         let mut tally = Tally::default();
-        self.write(self.count_games(&mut tally)?)?;
+        let entries = self.count_games(&mut tally)?;
+        if tally.entries > 0 {
+            self.write(entries)?;
+        }
         tally.conclude("put in the book")
     }
 
