@@ -9,9 +9,9 @@ use passant::lab::storage::write_atomically;
 use passant::lab::strength::Level;
 use passant::{Game, TimeControl};
 
-/// Values of Stockfish's own `UCI_Elo`, each with our level that meets it. Close matches measure best, and its scale is
-/// narrower than ours.
-const STOCKFISH_MEETS: [(u32, u32); 3] = [(1400, 1200), (1700, 1800), (2000, 2400)];
+/// Values of Stockfish's own `UCI_Elo`, each with our level that meets it. Close matches measure best, and its points
+/// are unevenly spaced.
+const STOCKFISH_MEETS: [(u32, u32); 4] = [(1400, 1000), (1700, 1400), (2000, 2200), (2300, 2600)];
 /// Glaurung has no levels and states no rating, so its result is shown but not fitted to.
 const GLAURUNG_MEETS: u32 = 2400;
 /// A result of all the points or none says only "a lot", and a ladder must rise.
@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, default_value_t = Level::MAX.elo())]
     up_to: u32,
     /// Games for each outside engine and level
-    #[arg(long, default_value_t = 200)]
+    #[arg(long, default_value_t = 100)]
     anchor_games: usize,
     /// Stockfish's program. Its `UCI_Elo` sets the scale's height
     #[arg(long)]
@@ -94,12 +94,12 @@ fn row(standings: &Standings) -> String {
     format!("{} | +{wins} ={draws} -{losses} | {} | {ours}, {theirs}", standings.games(), elo.unwrap_or_default())
 }
 
-/// Each rung's height above the first. Strength is smooth in acuity, so a step's slope is averaged with its neighbours'.
+/// Each rung's height above the first. A step's slope is a third its neighbours', which damps the luck of few games.
 fn heights(acuities: &[f64], steps: &[f64]) -> Vec<f64> {
     let width = |step: usize| acuities[step + 1] - acuities[step];
     let mut heights = vec![0.0];
     for step in 0..steps.len() {
-        let near = [step.saturating_sub(1), step, step, (step + 1).min(steps.len() - 1)];
+        let near = [step.saturating_sub(1), step, step, step, step, (step + 1).min(steps.len() - 1)];
         let gain: f64 = near.iter().map(|&step| steps[step].clamp(STEP_RANGE.0, STEP_RANGE.1)).sum();
         heights.push(heights[step] + width(step) * gain / near.into_iter().map(width).sum::<f64>());
     }
