@@ -90,6 +90,14 @@ fn every_way_out_saves_the_game_and_restores_the_terminal() {
 }
 
 #[test]
+fn one_key_reviews_the_finished_game() {
+    let folder = Folder::new();
+    let mut terminal = folder.open(&["--two-players", "--from", "6k1/5ppp/8/8/8/8/8/R5K1 w - -"]);
+    terminal.enter("review").shows("when the game is over").enter("Ra8").shows("Press r").press("r");
+    assert!(terminal.ends_cleanly().to_lowercase().contains("accuracy"));
+}
+
+#[test]
 fn no_color_gives_letters_and_brackets_and_no_colour() {
     let folder = Folder::new();
     let mut terminal = Terminal::start(&["play", "--save", &folder.file()], &[("NO_COLOR", "1")]);
