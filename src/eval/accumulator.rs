@@ -65,6 +65,10 @@ impl Evaluator {
         Self { network, line }
     }
 
+    pub fn network(&self) -> Arc<Network> {
+        Arc::clone(&self.network)
+    }
+
     /// Starts a line at `position`.
     pub fn reset(&mut self, position: &Position) {
         let views = [Color::Black, Color::White].map(|color| self.line.shape.view(color, position.king(color)));

@@ -29,6 +29,14 @@ pub fn pawn_steps(color: Color, pawns: Bitboard) -> Bitboard {
 }
 
 impl Position {
+    /// Whether a cheaper man attacks one of the mover's pieces.
+    #[inline(always)]
+    pub fn has_man_en_prise(&self, threats: &Threats) -> bool {
+        let ours = |role| self.pieces(self.turn(), role);
+        let minors = ours(Role::Knight) | ours(Role::Bishop);
+        (minors & threats.by_pawns | ours(Role::Rook) & threats.by_minors | ours(Role::Queen) & threats.by_rooks).any()
+    }
+
     /// The men of either side that attack `square`, given the squares that block sliders.
     #[inline(always)]
     pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {

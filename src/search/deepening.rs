@@ -29,9 +29,7 @@ impl<S: Simd> Searcher<'_, S> {
         let (mut scores, mut stability) = (Vec::new(), 0);
 
         for depth in 1..=self.task.limits.depth.max(1) {
-            self.root_depth = depth;
-            moves.iter_mut().for_each(|root| root.last_score = root.score());
-            if (0..count).try_for_each(|line| self.search_line(&mut moves, line)).is_err() {
+            if self.iterate(&mut moves, count, depth).is_err() {
                 if count == 1
                     && let Some(line) = salvage(&mut moves)
                 {
@@ -54,10 +52,21 @@ impl<S: Simd> Searcher<'_, S> {
             if self.is_main && self.has_thought_enough(score, &outlook) {
                 break;
             }
+            if let Some(mate) = self.offer_hunt(score) {
+                best = vec![mate];
+                break;
+            }
         }
         self.share_nodes();
         self.add_reply(&mut best[0]);
         best
+    }
+
+    /// Searches the best `count` lines to `depth`.
+    pub(super) fn iterate(&mut self, moves: &mut [RootMove], count: usize, depth: Depth) -> Searched<()> {
+        self.root_depth = depth;
+        moves.iter_mut().for_each(|root| root.last_score = root.score());
+        (0..count).try_for_each(|line| self.search_line(moves, line))
     }
 
     /// A move that failed high has no line, but the GUI still wants a move to ponder on.
@@ -111,7 +120,7 @@ impl<S: Simd> Searcher<'_, S> {
         }
     }
 
-    fn has_thought_enough(&mut self, score: Score, outlook: &Outlook) -> bool {
+    pub(super) fn has_thought_enough(&mut self, score: Score, outlook: &Outlook) -> bool {
         let (limits, mate) = (self.task.limits, score.plies_to_mate());
         let mate_found = score.is_win() && mate.zip(limits.mate).is_some_and(|(plies, moves)| plies < 2 * moves);
         if mate_found || self.nodes >= limits.soft_nodes || self.task.is_out_of_time() {

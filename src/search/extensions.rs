@@ -24,13 +24,17 @@ impl<S: Simd> Searcher<'_, S> {
         mv: Move,
     ) -> Searched<ControlFlow<Score, Depth>> {
         let entry = &node.entry;
-        let trusted = entry.best_move == Some(mv)
-            && node.depth >= SINGULAR_MIN_DEPTH + Depth::from(node.was_pv)
-            && entry.depth >= node.depth - SINGULAR_ENTRY_SLACK
+        // The cap on the ply keeps a chain of extensions from running away.
+        if entry.best_move != Some(mv) || self.ply as Depth >= 2 * self.root_depth {
+            return Ok(Continue(0));
+        }
+        if node.depth < SINGULAR_MIN_DEPTH + Depth::from(node.was_pv) {
+            return Ok(Continue(Self::looks_singular(node).into()));
+        }
+        let trusted = entry.depth >= node.depth - SINGULAR_ENTRY_SLACK
             && matches!(entry.bound, Some(Bound::Lower | Bound::Exact))
             && !entry.score.is_decisive();
-        // The cap on the ply keeps a chain of extensions from running away.
-        if !trusted || self.ply as Depth >= 2 * self.root_depth {
+        if !trusted {
             return Ok(Continue(0));
         }
         let margin = params::singular_margin() * node.depth * (1 + i32::from(node.was_pv && !K::PV)) / 16;
@@ -48,9 +52,18 @@ impl<S: Simd> Searcher<'_, S> {
             Break(others)
         } else if entry.score >= node.beta || node.cut {
             // The hash move is not alone, and the node is expected to cut off anyway.
-            Continue(-2)
+            Continue(-params::negative_extension())
         } else {
             Continue(0)
         })
+    }
+
+    /// Too near the horizon for that search: a move that cut off where the evaluation is poor is probably the only one.
+    #[inline(always)]
+    fn looks_singular(node: &Node<'_>) -> bool {
+        node.cut
+            && node.entry.bound == Some(Bound::Lower)
+            && !node.position.in_check()
+            && node.eval + params::shallow_singular_margin() <= node.alpha
     }
 }

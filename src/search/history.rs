@@ -1,7 +1,7 @@
 //! What one thread has learnt so far: which moves tend to work, and where the evaluation tends to be wrong.
 
 use bytemuck::{Pod, Zeroable};
-use shakmaty::{Bitboard, Color};
+use shakmaty::{Bitboard, Color, Role};
 
 use super::params;
 use crate::memory::prefetch;
@@ -70,10 +70,10 @@ pub struct Histories {
     /// By an earlier move.
     continuation: [ByArrival<16384>; MEN_ON_SQUARES],
     by_pawns: [ByArrival<8192>; PAWN_STRUCTURES],
-    /// By the pawns, Black's other men and White's other men, then by side to move.
-    corrections: [[[Tally<1024>; 2]; CORRECTION_KEYS]; 3],
-    /// By the last two moves.
-    move_corrections: [ByArrival<1024>; MEN_ON_SQUARES],
+    /// By the pawns, Black's other men, White's other men and the minor pieces, then by side to move.
+    corrections: [[[Tally<1024>; 2]; CORRECTION_KEYS]; 4],
+    /// By the last move, and by the mover's own move of two plies or four plies ago.
+    move_corrections: [[ByArrival<1024>; MEN_ON_SQUARES]; 2],
 }
 
 #[inline(always)]
@@ -82,9 +82,21 @@ fn threat_index(attacked: Bitboard, mv: Move) -> usize {
 }
 
 #[inline(always)]
-fn correction_keys(position: &Position) -> [usize; 3] {
+fn correction_keys(position: &Position) -> [usize; 4] {
     let (black, white) = (position.non_pawn_key(Color::Black), position.non_pawn_key(Color::White));
-    [position.pawn_key() as usize % CORRECTION_KEYS, black as usize % CORRECTION_KEYS, white as usize % CORRECTION_KEYS]
+    let index = |key: u64| key as usize % CORRECTION_KEYS;
+    [index(position.pawn_key()), index(black), index(white), index(minor_key(position))]
+}
+
+/// A hash of where each side's kings, bishops and knights stand.
+#[inline(always)]
+fn minor_key(position: &Position) -> u64 {
+    let men = |color| {
+        position.pieces(color, Role::Knight) | position.pieces(color, Role::Bishop) | position.pieces(color, Role::King)
+    };
+    let product = u128::from(men(Color::White).0 ^ 0x9e37_79b9_7f4a_7c15)
+        * u128::from(men(Color::Black).0 ^ 0xbf58_476d_1ce4_e5b9);
+    ((product >> 64) as u64 ^ product as u64).wrapping_mul(0x94d0_49bb_1331_11eb) >> 32
 }
 
 impl Histories {
@@ -129,32 +141,40 @@ impl Histories {
 
     /// By how much searches have lately beaten the evaluation in positions like this one.
     #[inline(always)]
-    pub fn correction(&self, position: &Position, last_moves: [Arrival; 2]) -> i32 {
-        let ([pawns, black, white], side) = (correction_keys(position), position.turn() as usize);
-        let pieces = self.corrections[1][black][side].get() + self.corrections[2][white][side].get();
-        (params::correction_pawn() * self.corrections[0][pawns][side].get()
-            + params::correction_non_pawn() * pieces
-            + params::correction_moves() * self.move_corrections[last_moves[1].index()][last_moves[0].index()].get())
+    pub fn correction(&self, position: &Position, earlier: [Arrival; 3]) -> i32 {
+        let (keys, side) = (correction_keys(position), position.turn() as usize);
+        let by_men = |table: usize| self.corrections[table][keys[table]][side].get();
+        let by_moves =
+            |table: usize| self.move_corrections[table][earlier[1 + table].index()][earlier[0].index()].get();
+        (params::correction_pawn() * by_men(0)
+            + params::correction_non_pawn() * (by_men(1) + by_men(2))
+            + params::correction_minors() * by_men(3)
+            + params::correction_moves() * by_moves(0)
+            + params::correction_earlier_moves() * by_moves(1))
             / 768
     }
 
     #[inline(always)]
-    pub fn prefetch_correction(&self, position: &Position, last_moves: [Arrival; 2]) {
-        let [pawns, black, white] = correction_keys(position);
-        prefetch(&self.corrections[0][pawns]);
-        prefetch(&self.corrections[1][black]);
-        prefetch(&self.corrections[2][white]);
-        prefetch(&self.move_corrections[last_moves[1].index()][last_moves[0].index()]);
+    pub fn prefetch_correction(&self, position: &Position, earlier: [Arrival; 3]) {
+        let keys = correction_keys(position);
+        for table in [0, 1, 2, 3] {
+            prefetch(&self.corrections[table][keys[table]]);
+        }
+        for table in [0, 1] {
+            prefetch(&self.move_corrections[table][earlier[1 + table].index()][earlier[0].index()]);
+        }
     }
 
     #[inline(always)]
-    pub fn correct(&mut self, position: &Position, last_moves: [Arrival; 2], bonus: i32) {
+    pub fn correct(&mut self, position: &Position, earlier: [Arrival; 3], bonus: i32) {
         let keys = correction_keys(position);
-        for (table, key) in [(0, keys[0]), (1, keys[1]), (2, keys[2])] {
-            self.corrections[table][key][position.turn() as usize].add(bonus);
+        for table in [0, 1, 2, 3] {
+            self.corrections[table][keys[table]][position.turn() as usize].add(bonus);
         }
-        if last_moves[0] != Arrival::NONE && last_moves[1] != Arrival::NONE {
-            self.move_corrections[last_moves[1].index()][last_moves[0].index()].add(bonus);
+        for table in [0, 1] {
+            if earlier[0] != Arrival::NONE && earlier[1 + table] != Arrival::NONE {
+                self.move_corrections[table][earlier[1 + table].index()][earlier[0].index()].add(bonus);
+            }
         }
     }
 }

@@ -31,11 +31,16 @@ impl<S: Simd> Searcher<'_, S> {
             let surprise = 1 + i32::from(node.cut) + i32::from(self.frame(-1).tried > 6);
             return self.reward_last_move(node, bonus(node.depth) * params::fail_low_bonus() * surprise / 200);
         };
-        self.reward(node, context, best, bonus(node.depth));
+        // A move that succeeds where the evaluation said that none would has more to teach.
+        let surprise = params::history_surprise() * i32::from(node.eval < node.alpha);
+        self.reward(node, context, best, bonus(node.depth) + surprise);
+        let mut blame = penalty(node.depth) - surprise;
         for &mv in failures.as_slice() {
             // That a capture worked says nothing against the quiet moves.
             if mv.is_noisy() || !best.is_noisy() {
-                self.reward(node, context, mv, penalty(node.depth));
+                self.reward(node, context, mv, blame);
+                // Later moves had a shallower search, so their failure says less.
+                blame -= blame * params::history_penalty_decay() / 256;
             }
         }
         self.penalise_refuted_favourite(node);
@@ -111,8 +116,8 @@ impl<S: Simd> Searcher<'_, S> {
         let tactical = node.position.in_check() || node.best_move.is_some_and(Move::is_noisy);
         if !tactical && node.bound().settles(node.best_score, node.eval) {
             let error = (node.best_score - node.eval).clamp(-2000, 2000);
-            let last_moves = self.last_moves();
-            self.histories.correct(node.position, last_moves, error * node.depth * params::correction_rate() / 1024);
+            let earlier = self.context(0).earlier;
+            self.histories.correct(node.position, earlier, error * node.depth * params::correction_rate() / 1024);
         }
     }
 }

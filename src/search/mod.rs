@@ -3,6 +3,7 @@
 mod deepening;
 mod extensions;
 mod history;
+mod hunt;
 mod learning;
 mod limits;
 mod mate;

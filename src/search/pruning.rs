@@ -19,8 +19,7 @@ const PROBCUT_MIN_DEPTH: Depth = 4;
 const PROBCUT_REDUCTION: Depth = 4;
 const FUTILITY_MAX_DEPTH: Depth = 10;
 const HISTORY_PRUNE_MAX_DEPTH: Depth = 6;
-/// This much history is worth a ply, when judging whether a quiet move can be skipped.
-const HISTORY_PER_PLY: i32 = 7000;
+
 /// This much history is worth one unit of a capture's margin.
 const HISTORY_PER_MARGIN: i32 = 40;
 
@@ -35,13 +34,26 @@ impl<S: Simd> Searcher<'_, S> {
         if Self::is_hopeless(node) {
             return self.quiesce::<Scout>(node.position, node.alpha, node.beta).map(Break);
         }
-        if Self::is_safely_ahead(node) {
-            return Ok(Break(node.estimate.towards(node.beta, 60)));
+        if Self::is_safely_ahead(node, threats) {
+            return Ok(Break(node.estimate.towards(node.beta, params::reverse_futility_blend())));
         }
         if let Break(score) = self.null_move(node)? {
             return Ok(Break(score));
         }
+        if Self::was_far_ahead(node) {
+            return Ok(Break(node.beta + params::probcut_table_margin() / 2));
+        }
         self.probcut(node, threats)
+    }
+
+    /// A somewhat shallower search has already beaten beta by a wide margin.
+    #[inline(always)]
+    fn was_far_ahead(node: &Node<'_>) -> bool {
+        let (entry, target) = (&node.entry, node.beta + params::probcut_table_margin());
+        entry.depth >= (node.depth - PROBCUT_REDUCTION).max(1)
+            && entry.score >= target
+            && entry.settles(target)
+            && !entry.score.is_decisive()
     }
 
     /// Razoring: far below alpha only a capture can help, and quiescence will find it.
@@ -54,8 +66,10 @@ impl<S: Simd> Searcher<'_, S> {
 
     /// Reverse futility: far above beta, the opponent will not catch up in the plies that are left.
     #[inline(always)]
-    fn is_safely_ahead(node: &Node<'_>) -> bool {
-        let margin = params::reverse_futility_per_depth() * node.depth
+    fn is_safely_ahead(node: &Node<'_>, threats: &Threats) -> bool {
+        let margin = (params::reverse_futility_per_depth() + params::reverse_futility_quadratic() * node.depth / 16)
+            * node.depth
+            - params::reverse_futility_safe() * i32::from(!node.position.has_man_en_prise(threats))
             - params::reverse_futility_improving() * i32::from(node.improving)
             + params::reverse_futility_doubt() * node.doubt / 128;
         !node.was_pv && node.depth <= REVERSE_FUTILITY_MAX_DEPTH && node.estimate - margin.max(10) >= node.beta
@@ -72,7 +86,9 @@ impl<S: Simd> Searcher<'_, S> {
             return Ok(Continue(()));
         }
         let by_surplus = ((node.estimate - node.beta) / params::null_move_eval_divisor()).min(3);
-        let depth = node.depth - (params::null_move_reduction() + node.depth * PLY / 3) / PLY - by_surplus;
+        let depth = node.depth
+            - (params::null_move_reduction() + node.depth * params::null_move_reduction_per_depth()) / PLY
+            - by_surplus;
         let mut child = node.position.clone();
         self.make_null(&mut child);
         let score = -self.search::<Scout>(&child, Query::reaches(-node.alpha, depth, false))?;
@@ -125,15 +141,21 @@ impl<S: Simd> Searcher<'_, S> {
         if node.best_score.is_loss() || !node.position.has_pieces(node.position.turn()) && node.depth > 2 {
             return false;
         }
+        if self.is_attacking() && node.position.checks_directly(candidate.mv) {
+            return false;
+        }
         // Late move pruning: with good ordering, a quiet move this far down the list hardly ever matters.
-        if node.tried >= (params::late_move_base() + node.depth * node.depth) >> i32::from(!node.improving) {
+        if node.tried
+            >= (params::late_move_base() + params::late_move_quadratic() * node.depth * node.depth / 16)
+                >> i32::from(!node.improving)
+        {
             picker.skip_quiets();
         }
         let depth = node.depth - 1 - (candidate.reduction + PLY * i32::from(node.was_pv)) / PLY;
         if candidate.mv.is_noisy() {
             Self::is_poor_noisy(node, candidate, depth.max(0), picker.reached_bad_noisy())
         } else {
-            Self::is_poor_quiet(node, candidate, (depth + candidate.history / HISTORY_PER_PLY).max(0), picker)
+            Self::is_poor_quiet(node, candidate, (depth + candidate.history / params::history_per_ply()).max(0), picker)
         }
     }
 

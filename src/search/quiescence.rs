@@ -37,6 +37,12 @@ impl<S: Simd> Searcher<'_, S> {
         }
         node.alpha = node.alpha.max(node.best_score);
 
+        if self.is_attacking()
+            && let Some(mate) = self.mate_in_one::<K>(position)
+        {
+            return Ok(mate);
+        }
+
         let (threats, hash_move) = (position.threats(), node.entry.best_move);
         self.frame(0).attacked = threats.all;
         let context = self.context(0);

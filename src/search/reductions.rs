@@ -23,7 +23,7 @@ impl Logarithms {
     }
 
     #[inline(always)]
-    fn of(&self, n: i32) -> i32 {
+    pub fn of(&self, n: i32) -> i32 {
         self.0[(n as usize).min(63)].into()
     }
 }
@@ -148,6 +148,16 @@ impl<S: Simd> Searcher<'_, S> {
             + when(!node.improving, params::reduction_not_improving())
             + when(quiet && node.entry.best_move.is_some_and(Move::is_noisy), params::reduction_noisy_hash_move())
             + when(self.frame(1).cutoffs > 2, params::reduction_child_cutoffs())
+            + when(
+                node.was_pv && node.entry.settles(node.alpha) && node.entry.score < node.alpha,
+                params::reduction_failed_low(),
+            )
+            + when(node.best_move.is_some(), params::reduction_alpha_raised())
+            + when(
+                quiet && !node.position.in_check(),
+                (node.alpha - node.estimate).clamp(-64, 128) * params::reduction_deficit() / 8,
+            )
+            - params::reduction_per_move() * (node.tried.min(32) - 6)
             - when(!quiet, params::reduction_noisy())
             - when(K::PV, params::reduction_pv())
             - when(node.was_pv, params::reduction_was_pv())

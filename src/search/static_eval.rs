@@ -52,8 +52,8 @@ impl<S: Simd> Searcher<'_, S> {
             Some(raw) => raw,
             None => self.consult_network(node),
         };
-        let last_moves = self.last_moves();
-        let correction = self.histories.correction(position, last_moves);
+        let earlier = self.context(0).earlier;
+        let correction = self.histories.correction(position, earlier);
         let faded = raw.0 * (FADE_PLIES - i32::from(position.halfmoves()).min(FADE_PLIES / 2)) / FADE_PLIES;
         node.eval = Score::estimate(faded + correction);
         node.doubt = correction.abs();
@@ -70,7 +70,11 @@ impl<S: Simd> Searcher<'_, S> {
         if let Some(evaluated) = self.evaluated {
             evaluated.push(node.position.clone());
         }
-        let raw = scale_by_material(self.evaluator.value(self.simd, node.position), node.position);
+        let raw = if self.is_hunting {
+            self.tightness(node.position)
+        } else {
+            scale_by_material(self.evaluator.value(self.simd, node.position), node.position)
+        };
         node.entry.raw_eval = Some(raw);
         // Most nodes are pruned before they store a result, and the next visit should not pay for the network again.
         self.table.store(node.position.key(), Entry { raw_eval: Some(raw), was_pv: node.was_pv, ..Entry::MISSING });

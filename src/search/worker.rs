@@ -10,6 +10,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use shakmaty::Bitboard;
 
 use super::history::{Arrival, Context, Histories};
+use super::hunt::Hunter;
 use super::reductions::Logarithms;
 use super::repetition::Repetitions;
 use super::{Progress, Table, Task, Variation};
@@ -71,6 +72,8 @@ pub struct Worker {
     logarithms: Logarithms,
     /// The score of this thread's last search, to tell how the game is going.
     last_score: Option<Score>,
+    /// Made when a position is first won.
+    hunter: Option<Box<Hunter>>,
     /// When set, collects every position that the network evaluates.
     #[cfg(feature = "lab")]
     pub evaluated: Option<Vec<Position>>,
@@ -84,6 +87,7 @@ impl Worker {
             variations: vec![ArrayVec::new(); FRAMES],
             logarithms: Logarithms::new(),
             last_score: None,
+            hunter: None,
             #[cfg(feature = "lab")]
             evaluated: None,
         };
@@ -95,11 +99,11 @@ impl Worker {
     pub fn forget(&mut self) {
         bytemuck::fill_zeroes(&mut self.histories);
         self.last_score = None;
+        self.hunter = None;
     }
 
     /// Searches until the task ends, and returns the best lines. The main thread alone keeps time and reports.
     pub fn search(&mut self, level: Level, task: &Task<'_>, is_main: bool) -> Vec<Variation> {
-        self.evaluator.reset(task.root());
         let last_score = self.last_score;
         let lines = dispatch!(level, simd => Searcher::new(simd, self, task, is_main).deepen(last_score));
         self.last_score = lines.first().map(|line| line.score);
@@ -125,6 +129,13 @@ pub(super) struct Searcher<'a, S> {
     /// No null move is tried before this ply, while one is being verified.
     pub null_move_floor: Ply,
     pub is_main: bool,
+    pub hunter: &'a mut Option<Box<Hunter>>,
+    /// The nodes that hunts have had, which `nodes` leaves out.
+    pub hunted: u64,
+    /// Whether this searcher is itself a hunt.
+    pub is_hunting: bool,
+    /// This searcher stops after so many nodes of its own.
+    pub turn: u64,
     /// The time for this move ran out while pondering, so the ponder hit ends the search.
     pub stop_on_ponder_hit: bool,
     pub nodes: u64,
@@ -136,7 +147,8 @@ pub(super) struct Searcher<'a, S> {
 }
 
 impl<'a, S: Simd> Searcher<'a, S> {
-    fn new(simd: S, worker: &'a mut Worker, task: &'a Task<'a>, is_main: bool) -> Self {
+    pub fn new(simd: S, worker: &'a mut Worker, task: &'a Task<'a>, is_main: bool) -> Self {
+        worker.evaluator.reset(task.root());
         Self {
             simd,
             task,
@@ -152,6 +164,10 @@ impl<'a, S: Simd> Searcher<'a, S> {
             selective_depth: 0,
             null_move_floor: 0,
             is_main,
+            hunter: &mut worker.hunter,
+            hunted: 0,
+            is_hunting: false,
+            turn: u64::MAX,
             stop_on_ponder_hit: false,
             nodes: 0,
             nodes_shared: 0,
@@ -175,20 +191,14 @@ impl<'a, S: Simd> Searcher<'a, S> {
         Context { attacked: self.frame(offset).attacked, earlier }
     }
 
-    /// The last move, and the one before it.
-    #[inline(always)]
-    pub fn last_moves(&mut self) -> [Arrival; 2] {
-        [self.frame(-1).arrival, self.frame(-2).arrival]
-    }
-
     /// Steps down the tree, turning `position` into the child.
     #[inline(always)]
     pub fn make(&mut self, position: &mut Position, mv: Move) {
         self.note_move(Some(mv), Arrival::of(position, mv));
         self.evaluator.push(&position.play(mv));
         self.table.prefetch(position.key());
-        let last_moves = self.last_moves();
-        self.histories.prefetch_correction(position, last_moves);
+        let earlier = self.context(0).earlier;
+        self.histories.prefetch_correction(position, earlier);
         self.repetitions.enter(self.ply, position.key());
     }
 
@@ -243,14 +253,15 @@ impl<'a, S: Simd> Searcher<'a, S> {
         let (task, all_nodes) = (self.task, self.share_nodes());
         self.next_poll = self.nodes + task.limits.nodes.saturating_sub(all_nodes).clamp(1, POLL_INTERVAL);
         if self.is_main && task.signals.elapsed() >= self.next_heartbeat {
-            self.report(Progress::Heartbeat);
+            self.announce(Progress::Heartbeat);
         }
         // Every thread watches the clock, in case the system leaves the main one waiting for a core.
         let over = task.finished.load(Relaxed)
             || all_nodes >= task.limits.nodes
+            || self.nodes >= self.turn
             || task.is_out_of_time()
             || self.stop_on_ponder_hit && !task.signals.is_pondering();
-        let in_grace = self.is_main && self.root_depth <= 1 && self.nodes < GRACE_NODES;
+        let in_grace = self.is_main && !self.is_hunting && self.root_depth <= 1 && self.nodes < GRACE_NODES;
         if over && !in_grace { Err(Stopped) } else { Ok(()) }
     }
 
@@ -260,10 +271,14 @@ impl<'a, S: Simd> Searcher<'a, S> {
         self.task.nodes.fetch_add(new, Relaxed) + new
     }
 
+    /// Passes on the main thread's ordinary progress.
     pub fn report(&mut self, progress: Progress<'_>) {
-        if !self.is_main {
-            return;
+        if self.is_main && !self.is_hunting {
+            self.announce(progress);
         }
+    }
+
+    pub fn announce(&mut self, progress: Progress<'_>) {
         self.share_nodes();
         if !matches!(progress, Progress::RootMove { .. }) {
             self.next_heartbeat = self.task.signals.elapsed() + HEARTBEAT;

@@ -9,6 +9,7 @@
 #define ROUND (1u << 25)
 #endif
 constexpr unsigned POOL = 32 * ROUND, PLAYERS = 132 * 20, STARTS = 1 << 20, CHESS960_ONE_IN = 12, WARM_UP_STEPS = 200;
+constexpr double REPORT_SECONDS = 60;
 
 // Every book is drawn from equally often.
 static const Ply* draw_starts(const std::vector<std::string>& paths, Random& random) {
@@ -45,27 +46,30 @@ static void run(std::map<std::string, std::vector<std::string>> flags) {
     Trainer trainer(random);
     auto began = std::chrono::steady_clock::now();
     auto elapsed = [&] { return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count(); };
-    double playing = 0, reported = 0, progress = 0, pace = 0;
-    for (u64 written = 0; progress < 1;) {
+    double playing = 0, reported = 0, round = 0;
+    u64 written = 0;
+    for (bool is_last = false; !is_last;) {
         double before = elapsed();
         launch(play_games, PLAYERS * LANES, teacher, pool, style, starts, STARTS, random.next(), written + ROUND);
         written = download(pool.written, 1)[0];
         playing += elapsed() - before;
-        // The rate falls in a straight line over the time allowed, at the pace of the last round.
-        unsigned steps = reuse * ROUND / BATCH, done = 0;
-        for (; done < steps && progress < 1; done++, progress += pace / steps) {
+        // The rate falls in a straight line over the time allowed, if this round takes as long as the last.
+        is_last = before + 2 * round >= seconds;
+        double from = std::max(0.0, 1 - before / seconds), to = is_last ? 0 : 1 - (before + round) / seconds;
+        unsigned steps = reuse * ROUND / BATCH;
+        for (unsigned step = 0; step < steps; step++) {
             double warmth = std::min(1.0, (trainer.steps + 1.0) / WARM_UP_STEPS);
-            trainer.step(pool, std::min<u64>(written, POOL), rate * warmth * (1 - progress));
+            trainer.step(pool, std::min<u64>(written, POOL), rate * warmth * (from + (to - from) * step / steps));
         }
-        double loss = trainer.take_loss() / done / BATCH, now = elapsed();
-        pace = (1 - progress) * (now - before) / std::max(seconds - now, now - before);
-        if (progress < 1 && now - reported < seconds / 4) continue;
-        printf("%.0f s (%.0f playing): %llu M positions, %llu M samples, loss %.6f, validation", reported = now, playing,
+        double loss = trainer.take_loss() / steps / BATCH;
+        round = elapsed() - before;
+        if (!is_last && elapsed() - reported < REPORT_SECONDS) continue;
+        printf("%.0f s (%.0f playing): %llu M positions, %llu M samples, loss %.6f, validation", reported = elapsed(), playing,
                written / 1000000, trainer.steps * BATCH / 1000000, loss);
         for (const Samples& samples : validation) printf(" %.6f", trainer.mean_loss(samples));
         puts(""), fflush(stdout);
+        write_network(flags["--out"][0], trainer.model);
     }
-    write_network(flags["--out"][0], trainer.model);
 }
 
 int main(int count, char** words) {
