@@ -3,12 +3,9 @@
 //! The library's stable surface is what this page lists: an [`Engine`] that searches a [`Game`] within [`Limits`] and
 //! tells of it in [`Event`]s. `docs/architecture.md` is the map of the rest.
 
-// The parts of the arbiter and its clock that only people need, such as touch-move, have no caller in the binary.
-#[cfg_attr(not(feature = "lab"), allow(dead_code))]
 mod arbiter;
 mod book;
 mod cli;
-#[cfg_attr(not(feature = "lab"), allow(dead_code))]
 mod clock;
 mod diagram;
 mod engine;

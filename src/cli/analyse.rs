@@ -18,6 +18,7 @@ use crate::engine::{Limits, Setting};
 use crate::notation::{Entry, Expectation, PgnError, draw_board, parse_san};
 use crate::review::{Analyst, Equipment, Findings, in_order};
 use crate::rules::MAX_MOVES;
+use crate::search::TableFile;
 
 const TIME_FOR_ONE: Duration = Duration::from_secs(3);
 const TIME_IN_A_BATCH: Duration = Duration::from_secs(1);
@@ -181,6 +182,9 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let mut equipment = args.searching.equipment(analysts, threads, interrupt()?);
     equipment.settings.push(Setting::MultiPv(args.lines as usize));
+    // The table is saved over the file, so a smaller one would lose most of it.
+    let saved = args.hash_file.as_deref().filter(|_| args.searching.hash.is_none()).and_then(TableFile::megabytes_of);
+    equipment.settings.extend(saved.map(|megabytes| Setting::Hash(megabytes as usize)));
 
     let mut printer = Printer { args, is_batch, tally: Tally::default(), solved: 0, tests: 0 };
     if is_batch && args.hash_file.is_none() {

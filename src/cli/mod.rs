@@ -89,7 +89,8 @@ pub fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            complain(&format!("error: {error:#}"));
+            // An error may quote a file, which must not steer the terminal.
+            format!("error: {error:#}").lines().for_each(|line| complain(&input::printable(line)));
             ExitCode::FAILURE
         }
     }

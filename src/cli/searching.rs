@@ -32,7 +32,7 @@ pub struct Searching {
     pub threads: Option<u32>,
     /// Megabytes of hash, divided among positions that are searched side by side [default: 16 a thread]
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..=MAX_HASH_MEGABYTES as i64))]
-    hash: Option<u32>,
+    pub hash: Option<u32>,
     /// Folders of Syzygy tablebases, separated as in PATH
     #[arg(long, value_name = "FOLDERS")]
     syzygy: Option<String>,

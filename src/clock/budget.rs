@@ -46,9 +46,6 @@ pub struct Outlook {
 }
 
 impl Outlook {
-    /// Nothing is in doubt.
-    pub const SETTLED: Self = Self { node_share: 1.0, stability: u32::MAX, score_drop: 0 };
-
     /// A move that took nearly all the nodes, has long been best and keeps its score needs no more thought.
     fn scale(&self) -> f64 {
         let by_share = 2.1 - 1.55 * self.node_share.clamp(0.0, 1.0);

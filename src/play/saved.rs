@@ -17,6 +17,9 @@ const VERSION: u32 = 1;
 const NOTHING: &str = "-";
 const SIDES: [Color; 2] = [Color::White, Color::Black];
 
+/// The tags that we write and the user may change.
+const FREE_TAGS: [&str; 3] = ["Event", "Site", "Round"];
+
 fn list(words: impl IntoIterator<Item = impl ToString>) -> String {
     let words: Vec<String> = words.into_iter().map(|word| word.to_string()).collect();
     if words.is_empty() { NOTHING.into() } else { words.join(" ") }
@@ -79,9 +82,15 @@ impl Session {
     }
 
     pub fn to_pgn(&self, now: Duration) -> String {
-        let tags = [self.own_tags(now), self.foreign_tags.clone()].concat();
+        let mut tags = self.own_tags(now);
+        for (name, value) in &self.edited.tags {
+            match tags.iter_mut().find(|(ours, _)| ours.eq_ignore_ascii_case(name)) {
+                Some(tag) => tag.1.clone_from(value),
+                None => tags.push((name.clone(), value.clone())),
+            }
+        }
         let (game, comments) = (self.arbiter.game().clone(), self.comments.clone());
-        write_pgn(&Record { tags, game, comments, result: Some(self.result()), ..Record::default() })
+        write_pgn(&Record { tags, game, comments, result: Some(self.result()), ..self.edited.clone() })
     }
 
     /// The unfinished game that `to_pgn` wrote, with its clock paused, or why the text is not one.
@@ -109,8 +118,9 @@ impl Session {
             return Err(format!("it has no result, but the game is over: {ruling}"));
         }
         let own = session.own_tags(Duration::ZERO);
-        let is_foreign = |(name, _): &&(String, String)| own.iter().all(|(ours, _)| !ours.eq_ignore_ascii_case(name));
-        session.foreign_tags = record.tags.iter().filter(is_foreign).cloned().collect();
+        let is_ours = |name: &str| own.iter().any(|(ours, _)| ours.eq_ignore_ascii_case(name));
+        session.edited.clone_from(&record);
+        session.edited.tags.retain(|(name, _)| FREE_TAGS.contains(&name.as_str()) || !is_ours(name));
         session.comments.clone_from(&record.comments);
         Ok(session)
     }

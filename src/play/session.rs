@@ -10,6 +10,7 @@ use super::words::{clock_face, man_on};
 use super::{Command, Opponent, Rules, Setup};
 use crate::arbiter::{Arbiter, Refusal, Regulations, result_text, side_name};
 use crate::clock::ChessClock;
+use crate::notation::Record;
 use crate::notation::{move_number, write_san};
 use crate::rules::{Game, Move, Position};
 
@@ -21,8 +22,8 @@ pub struct Session {
     pub(super) arbiter: Arbiter,
     /// PGN's comment on each move. It holds the mover's clock.
     pub(super) comments: Vec<String>,
-    /// Tags that another program added to the saved game.
-    pub(super) foreign_tags: Vec<(String, String)>,
+    /// The saved game as it was resumed, for what someone else has added to it.
+    pub(super) edited: Record,
     news: Vec<String>,
     /// Whether the result has been told.
     concluded: bool,
@@ -45,7 +46,7 @@ impl Session {
     }
 
     pub(super) fn under(setup: Setup, arbiter: Arbiter) -> Self {
-        Self { setup, arbiter, comments: Vec::new(), foreign_tags: Vec::new(), news: Vec::new(), concluded: false }
+        Self { setup, arbiter, comments: Vec::new(), edited: Record::default(), news: Vec::new(), concluded: false }
     }
 
     pub fn setup(&self) -> &Setup {
@@ -304,6 +305,7 @@ impl Session {
         let taken = game.moves()[ply];
         while game.plies() > ply && game.take_back() {}
         self.comments.truncate(ply);
+        self.edited.annotations.truncate(ply);
         let times = ByColor::new_with(|color| {
             let mut own = game.positions().iter().zip(&self.comments).filter(|(position, _)| position.turn() == color);
             ChessClock::read_time(own.next_back()?.1.split_once("[%clk")?.1.split_once(']')?.0)

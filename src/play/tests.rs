@@ -86,6 +86,13 @@ fn moves_are_read_in_any_case_and_with_their_numbers() {
 }
 
 #[test]
+fn an_illegal_move_from_the_b_file_is_not_a_bishops() {
+    let mut table = shared("", Rules::Casual);
+    table.say("e4,e5,b1c4");
+    assert_eq!(table.session.position(), played("", "e2e4 e7e5").position());
+}
+
+#[test]
 fn a_slip_is_not_an_illegal_move() {
     let mut table = shared("4k3/8/8/8/8/8/4K3/R6R w - -", Rules::Tournament);
     table
@@ -197,4 +204,6 @@ fn every_loss_from_a_saved_game_is_noticed() {
         assert!(resumed(&pgn.replace(old, new)).is_err_and(|why| why.contains(cause)), "{new}");
     }
     assert!(resumed(&pgn.replace("[Seed", "[Annotator \"me\"]\n[Seed")).unwrap().contains("[Annotator \"me\"]"));
+    let edited = resumed(&pgn.replace("[Site \"?", "[Site \"Home").replace("1. e4", "{Hm} 1. e4! (1. d4)")).unwrap();
+    assert!(["[Site \"Home\"]", "{Hm}", "e4 $1", "(1. d4)"].iter().all(|kept| edited.contains(kept)), "{edited}");
 }

@@ -41,7 +41,7 @@ pub fn read(position: &Position, text: &str) -> Typed {
         Some((_, Ok(mv))) => Typed::Legal(mv),
         // `bc4` is a pawn's capture if there is one, and otherwise a bishop's move.
         Some((spelling, Err(_)))
-            if spelling.starts_with('b')
+            if spelling.strip_prefix('b').is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
                 && let Ok(mv) = parse_san(position, &spellings[1]) =>
         {
             Typed::Legal(mv)

@@ -59,6 +59,15 @@ fn annotate_move(record: &mut Record, ply: usize, mv: &MoveReport) {
     record.comments[ply] = joined(words.into_iter().chain([record.comments[ply].clone()]));
 }
 
+const REVIEWED: &str = "Accuracy by Passant:";
+const CHALLENGE: &str = "Find a better move than the game's.";
+
+/// Whether `pgn` holds a review or its exercises.
+pub fn is_signed(pgn: &str) -> bool {
+    let unwrapped = pgn.split_whitespace().collect::<Vec<_>>().join(" ");
+    unwrapped.contains(REVIEWED) || unwrapped.contains(CHALLENGE)
+}
+
 /// The entry as PGN, with the review's annotations before the user's own.
 pub fn annotate(entry: &Entry, report: &Report) -> String {
     let mut entry = entry.clone();
@@ -70,7 +79,7 @@ pub fn annotate(entry: &Entry, report: &Report) -> String {
     }
     if !report.moves.is_empty() {
         let [white, black] = Color::ALL.map(|color| report.totals(color).shown_accuracy());
-        let summary = format!("Accuracy by Passant: White {white}, Black {black}.");
+        let summary = format!("{REVIEWED} White {white}, Black {black}.");
         let marker = Marker::write(report.moves.len(), &summary);
         record.introduction = joined([summary, marker, record.introduction.clone()]);
     }
@@ -109,7 +118,7 @@ pub fn exercises(entry: &Entry, report: &Report, wanted: impl Fn(Color) -> bool)
         );
         record.tags.push(("Result".into(), "*".into()));
         record.tags.extend(setup_tags(position));
-        record.introduction = format!("{} to move. Find a better move than the game's.", side_name(mv.mover));
+        record.introduction = format!("{} to move. {CHALLENGE}", side_name(mv.mover));
         *record.comments.first_mut()? = eval_command(mv.best.0).unwrap_or_default();
 
         let mut played = line_from(position, &[std::slice::from_ref(&mv.san), mv.refutation.as_ref()?].concat());

@@ -14,7 +14,7 @@ mod totals;
 mod value;
 
 pub use analyst::{Analyst, Equipment, Findings};
-pub use annotate::{annotate, exercises, remove_annotations};
+pub use annotate::{annotate, exercises, is_signed, remove_annotations};
 pub use assess::{Assessment, Examiner, Mark, stretches};
 pub use batch::in_order;
 pub use journal::Journal;

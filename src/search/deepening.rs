@@ -34,14 +34,18 @@ impl<S: Simd> Searcher<'_, S> {
                     && let Some(line) = salvage(&mut moves)
                 {
                     best = vec![line];
+                    self.prefer_quarry(&mut best[0]);
                 }
                 break;
             }
             stability = if best[0].moves[0] == moves[0].mv { stability + 1 } else { 0 };
             best = moves[..count].iter().filter_map(RootMove::published).collect();
+            let score = moves[0].score().unwrap_or(Score::DRAW);
+            self.offer_hunt(score);
+            self.prefer_quarry(&mut best[0]);
             self.report(Progress::Lines(&best));
 
-            let score = moves[0].score().unwrap_or(Score::DRAW);
+            let score = self.quarry.as_ref().map_or(score, |mate| mate.score.max(score));
             let earlier = scores.iter().rev().take(TREND_ITERATIONS).next_back().copied().unwrap_or(score);
             scores.push(score);
             let outlook = Outlook {
@@ -50,10 +54,6 @@ impl<S: Simd> Searcher<'_, S> {
                 score_drop: ((earlier - score) + (last_score.unwrap_or(score) - score)) / 2,
             };
             if self.is_main && self.has_thought_enough(score, &outlook) {
-                break;
-            }
-            if let Some(mate) = self.offer_hunt(score) {
-                best = vec![mate];
                 break;
             }
         }
@@ -114,13 +114,14 @@ impl<S: Simd> Searcher<'_, S> {
                 return Ok(());
             }
             delta += (delta * params::aspiration_growth() / 100).max(1);
-            if self.task.lines == 1 && !score.is_decisive() && self.task.signals.elapsed() >= TALKATIVE_AFTER {
+            let is_open = !score.is_decisive() && self.quarry.is_none();
+            if self.task.lines == 1 && is_open && self.task.signals.elapsed() >= TALKATIVE_AFTER {
                 self.report(Progress::Lines(moves[0].published().as_slice()));
             }
         }
     }
 
-    pub(super) fn has_thought_enough(&mut self, score: Score, outlook: &Outlook) -> bool {
+    fn has_thought_enough(&mut self, score: Score, outlook: &Outlook) -> bool {
         let (limits, mate) = (self.task.limits, score.plies_to_mate());
         let mate_found = score.is_win() && mate.zip(limits.mate).is_some_and(|(plies, moves)| plies < 2 * moves);
         if mate_found || self.nodes >= limits.soft_nodes || self.task.is_out_of_time() {

@@ -4,16 +4,16 @@
 //! is the same search with another evaluation: how few moves the defender has left. Its scores mean nothing until one
 //! is a mate, which is as true as any other. It keeps its own table and histories, so that they mislead nobody.
 
+use std::collections::BTreeSet;
 use std::io;
 
 use fearless_simd::Simd;
 
 use super::node::Kind;
 use super::worker::{Searcher, Worker};
-use super::{Progress, Table, Variation};
-use crate::clock::Outlook;
-use crate::rules::Position;
-use crate::score::{Depth, Score};
+use super::{Table, Variation};
+use crate::rules::{Key, Position};
+use crate::score::Score;
 
 /// A lead this large wins whatever happens, so a share of the nodes can be spared.
 const WON: Score = Score(600);
@@ -21,8 +21,8 @@ const WON: Score = Score(600);
 const NODES_FOR_EACH_HUNTED: u64 = 3;
 /// A shorter turn would not get beyond repeating the last one.
 const MIN_TURN: u64 = 4000;
-/// A mate from the last move's hunt gets this many nodes, as the ordinary search may see only a sacrifice.
-const RETRACING_TURN: u64 = 200_000;
+/// The first turn for finding an earlier search's mate again, where the ordinary search may see only a sacrifice.
+const RETRACING_TURN: u64 = 20_000;
 const TABLE_MEGABYTES: usize = 4;
 
 /// The worth of a position in which the defender cannot move. It keeps any attack above a draw.
@@ -35,67 +35,73 @@ const PER_LOG_MOVES: i32 = 150;
 pub(super) struct Hunter {
     worker: Worker,
     table: Table,
+    /// The roots at which it has found a mate.
+    mated_at: BTreeSet<Key>,
 }
 
 impl Hunter {
     fn beside<S: Simd>(searcher: &Searcher<'_, S>) -> io::Result<Box<Self>> {
-        Ok(Box::new(Self { worker: Worker::new(searcher.evaluator.network())?, table: Table::new(TABLE_MEGABYTES)? }))
+        let (worker, table) = (Worker::new(searcher.evaluator.network())?, Table::new(TABLE_MEGABYTES)?);
+        Ok(Box::new(Self { worker, table, mated_at: BTreeSet::new() }))
     }
 
-    fn knows_mate(&self, position: &Position) -> bool {
-        let entry = self.table.probe(position.key());
-        entry.score.is_win() && entry.settles(WON)
+    /// Whether it found a mate in the game's last position, or a move earlier.
+    fn is_on_trail(&self, game: &[Position]) -> bool {
+        game.iter().rev().step_by(2).take(2).any(|position| self.mated_at.contains(&position.key()))
     }
 }
 
 impl<S: Simd> Searcher<'_, S> {
-    /// Gives the hunt its turn after an iteration, if one is due. A mate that it returns ends the search.
-    pub(super) fn offer_hunt(&mut self, score: Score) -> Option<Variation> {
-        if !self.is_main || self.task.lines > 1 || score.plies_to_mate().is_some() {
-            return None;
-        }
-        let retracing = self.hunted == 0 && self.hunter.as_ref().is_some_and(|old| old.knows_mate(self.task.root()));
-        let turn =
-            if retracing { RETRACING_TURN } else { (self.nodes / NODES_FOR_EACH_HUNTED).saturating_sub(self.hunted) };
-        if !retracing && (score < WON || turn < MIN_TURN.max(self.hunted / 2)) {
-            return None;
-        }
-        let mut hunter = self.hunter.take().or_else(|| Hunter::beside(self).ok())?;
+    /// Gives the hunt its turn after an iteration that scored `score`, if one is due.
+    pub(super) fn offer_hunt(&mut self, score: Score) {
+        let Some(turn) = self.turn_due(score) else { return };
+        let Some(mut hunter) = self.hunter.take().or_else(|| Hunter::beside(self).ok()) else { return };
         hunter.table.age();
         self.share_nodes();
         let mut hunt = Searcher::new(self.simd, &mut hunter.worker, self.task, true);
         (hunt.table, hunt.is_hunting, hunt.turn) = (&hunter.table, true, turn);
         hunt.stop_on_ponder_hit = self.stop_on_ponder_hit;
-        let mate = hunt.hunt(self.root_depth);
+        let mate = hunt.hunt(self.quarry.as_ref().map(|old| old.score));
+        hunt.share_nodes();
         self.hunted += hunt.nodes;
+        if mate.is_some() {
+            hunter.mated_at.insert(self.task.root().key());
+        }
+        self.quarry = mate.or(self.quarry.take());
         *self.hunter = Some(hunter);
-        mate
     }
 
-    /// Deepens until the turn is over. Once it has a mate, it keeps the turn and looks for a shorter one.
-    fn hunt(&mut self, depth_shown: Depth) -> Option<Variation> {
-        let (mut moves, mut best) = (self.task.root_moves.clone(), None::<Variation>);
+    fn turn_due(&self, score: Score) -> Option<u64> {
+        if !self.is_main || self.task.lines > 1 || score.plies_to_mate().is_some() {
+            return None;
+        }
+        let is_on_trail = self.hunter.as_ref().is_some_and(|hunter| hunter.is_on_trail(self.task.game));
+        if is_on_trail && self.hunted == 0 {
+            return Some(RETRACING_TURN.min(self.task.limits.nodes / NODES_FOR_EACH_HUNTED));
+        }
+        let share = if is_on_trail { self.nodes } else { self.nodes / NODES_FOR_EACH_HUNTED };
+        let turn = share.saturating_sub(self.hunted);
+        ((is_on_trail || score >= WON) && turn >= MIN_TURN.max(self.hunted / 2)).then_some(turn)
+    }
+
+    /// Deepens until the turn is over, or there is a mate that beats `known`.
+    fn hunt(&mut self, known: Option<Score>) -> Option<Variation> {
+        let mut moves = self.task.root_moves.clone();
+        let is_news = |score: Score| score.is_win() && score.plies_to_mate().is_some() && Some(score) > known;
         for depth in 1..=self.task.limits.depth {
-            if self.iterate(&mut moves, 1, depth).is_err() {
-                break;
-            }
-            let is_mate = |line: &Variation| line.score.is_win() && line.score.plies_to_mate().is_some();
-            let news = moves[0]
-                .published()
-                .filter(|line| is_mate(line) && best.as_ref().is_none_or(|old| line.score > old.score));
-            let is_news = news.is_some();
-            best = news.or(best);
-            let Some(mate) = &mut best else { continue };
-            (mate.depth, self.turn) = (depth.max(depth_shown), u64::MAX);
-            if is_news || depth > depth_shown {
-                self.announce(Progress::Lines(std::slice::from_ref(mate)));
-            }
-            if self.has_thought_enough(mate.score, &Outlook::SETTLED) {
-                break;
+            self.iterate(&mut moves, 1, depth).ok()?;
+            if let Some(mate) = moves[0].published().filter(|line| is_news(line.score)) {
+                return Some(mate);
             }
         }
-        self.share_nodes();
-        best
+        None
+    }
+
+    /// Puts the hunt's mate in place of an ordinary line that promises less.
+    pub(super) fn prefer_quarry(&self, line: &mut Variation) {
+        if let Some(mate) = self.quarry.as_ref().filter(|mate| mate.score > line.score) {
+            *line = Variation { depth: line.depth, ..mate.clone() };
+        }
     }
 
     /// Whether this is a hunt, with the hunter to move.

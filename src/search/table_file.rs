@@ -142,6 +142,12 @@ impl TableFile {
         if sound { Ok(Self { file, header }) } else { Err(TableFileError::Checksum) }
     }
 
+    /// The size of the table in the file at `path`, if that starts as a hash file does.
+    pub fn megabytes_of(path: &Path) -> Option<u64> {
+        let file = open_regular(path).ok()?;
+        Some(Self { header: Header::read(&file).ok()?, file }.megabytes())
+    }
+
     /// The size of the table that was saved.
     pub fn megabytes(&self) -> u64 {
         (self.header.clusters * CLUSTER_BYTES as u64) >> 20

@@ -132,6 +132,8 @@ pub(super) struct Searcher<'a, S> {
     pub hunter: &'a mut Option<Box<Hunter>>,
     /// The nodes that hunts have had, which `nodes` leaves out.
     pub hunted: u64,
+    /// The shortest mate that they have found.
+    pub quarry: Option<Variation>,
     /// Whether this searcher is itself a hunt.
     pub is_hunting: bool,
     /// This searcher stops after so many nodes of its own.
@@ -166,6 +168,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
             is_main,
             hunter: &mut worker.hunter,
             hunted: 0,
+            quarry: None,
             is_hunting: false,
             turn: u64::MAX,
             stop_on_ponder_hit: false,
@@ -253,7 +256,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         let (task, all_nodes) = (self.task, self.share_nodes());
         self.next_poll = self.nodes + task.limits.nodes.saturating_sub(all_nodes).clamp(1, POLL_INTERVAL);
         if self.is_main && task.signals.elapsed() >= self.next_heartbeat {
-            self.announce(Progress::Heartbeat);
+            self.report(Progress::Heartbeat);
         }
         // Every thread watches the clock, in case the system leaves the main one waiting for a core.
         let over = task.finished.load(Relaxed)
@@ -271,14 +274,10 @@ impl<'a, S: Simd> Searcher<'a, S> {
         self.task.nodes.fetch_add(new, Relaxed) + new
     }
 
-    /// Passes on the main thread's ordinary progress.
     pub fn report(&mut self, progress: Progress<'_>) {
-        if self.is_main && !self.is_hunting {
-            self.announce(progress);
+        if !self.is_main || self.is_hunting && !matches!(progress, Progress::Heartbeat) {
+            return;
         }
-    }
-
-    pub fn announce(&mut self, progress: Progress<'_>) {
         self.share_nodes();
         if !matches!(progress, Progress::RootMove { .. }) {
             self.next_heartbeat = self.task.signals.elapsed() + HEARTBEAT;

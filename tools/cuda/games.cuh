@@ -4,6 +4,7 @@
 #include "teacher.cuh"
 
 constexpr int MAX_CAPTURE_PLIES = 6, SHUFFLING_PLIES = 24, HOPELESS = 1400, HOPELESS_PLIES = 3, FEW_MOVES = 8;
+constexpr int SAMPLE_ONE_IN = 3, OVERLOOK_ONE_IN = 3, BLUNDER = 150, MAX_TAKE_BACKS = 16;
 // Plies that can be taken back.
 constexpr int MEMORY = 8;
 
@@ -29,10 +30,6 @@ struct Ply {
     }
 };
 
-struct Style {
-    int sample_one_in, overlook_one_in, take_backs, blunder;
-};
-
 struct Table {
     Anchor anchor;
     MoveList moves, replies;
@@ -42,7 +39,6 @@ struct Table {
 struct Player {
     Teacher teacher;
     Samples samples;
-    Style style;
     Table& table;
     Random random;
 
@@ -60,7 +56,7 @@ struct Player {
             board = board.after(move).turned();
             int floor = -beta, value = -INFINITE, reply = MoveList::ILLEGAL;
             beta = -alpha;
-            bool checked = in_check(board), offered = !checked && random.one_in(style.sample_one_in);
+            bool checked = in_check(board), offered = !checked && random.one_in(SAMPLE_ONE_IN);
             if (!checked) value = teacher.value(board, table.anchor, ply & 1);
             alpha = min(max(floor, value), beta);
             if (alpha < beta || offered) reply = table.replies.best(table.replies.fill(board, 0, !checked));
@@ -85,7 +81,7 @@ struct Player {
             int gain = move.bits >> MoveList::VALUE_SHIFT;
             if (aimless && gain >= 0) return best = 0, move;
             bool quiet = gain <= 0 && !(now.board.theirs() & bit(move.to()));
-            bool overlooked = (quiet && !few && random.one_in(style.overlook_one_in)) || (gain < -worth(PAWN) && !random.one_in(4));
+            bool overlooked = (quiet && !few && random.one_in(OVERLOOK_ONE_IN)) || (gain < -worth(PAWN) && !random.one_in(4));
             if (overlooked && chosen.bits != MoveList::ILLEGAL) continue;
             int value = follow(now.board, move, best);
             if (value > best) best = value, chosen = move;
@@ -97,7 +93,7 @@ struct Player {
     DEVICE void play(Ply now) {
         // Some games run on to mate, or the network would never learn to convert.
         int hopeless = random.one_in(8) ? INFINITE : HOPELESS, aimless_plies = random.below(3);
-        int take_backs = random.below(style.take_backs + 1), oldest = 0, hopeless_plies = 0;
+        int take_backs = random.below(MAX_TAKE_BACKS + 1), oldest = 0, hopeless_plies = 0;
         for (int ply = 0; hopeless_plies < HOPELESS_PLIES && now.halfmoves < SHUFFLING_PLIES;) {
             if (!(now.board.men(PAWN) | now.board.men(ROOK) | now.board.men(QUEEN)) && __popcll(now.board.occupied()) < 4) return;
             table.recent[ply % MEMORY] = now;
@@ -107,7 +103,7 @@ struct Player {
             Move move = choose(now, ply < aimless_plies, value);
             if (move.bits == MoveList::ILLEGAL) return;
             // A blunder has come to light. Playing the last plies again keeps the game as close as a good one.
-            if (abs(value) > abs(now.last_value) + style.blunder && take_backs > 0 && ply > aimless_plies) {
+            if (abs(value) > abs(now.last_value) + BLUNDER && take_backs > 0 && ply > aimless_plies) {
                 take_backs--;
                 ply = max(oldest, ply - 2 - int(random.below(4)));
                 now = table.recent[ply % MEMORY];
@@ -122,10 +118,10 @@ struct Player {
 };
 
 // Plays whole games until `goal` samples have been written in all.
-__global__ __launch_bounds__(BLOCK, 5) void play_games(Teacher teacher, Samples samples, Style style, const Ply* starts,
+__global__ __launch_bounds__(BLOCK, 5) void play_games(Teacher teacher, Samples samples, const Ply* starts,
                                                        unsigned start_count, u64 seed, u64 goal) {
     __shared__ Table tables[WARPS_IN_BLOCK];
-    Player player{teacher, samples, style, tables[threadIdx.x / LANES], {Random{seed << 32 | warp_number()}.next()}};
+    Player player{teacher, samples, tables[threadIdx.x / LANES], {Random{seed << 32 | warp_number()}.next()}};
     player.table.anchor.views[0] = player.table.anchor.views[1] = Board{};
     while (__shfl_sync(ALL_LANES, *(volatile u64*)samples.written, 0) < goal) {
         player.play(starts[player.random.below(start_count)]);

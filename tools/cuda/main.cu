@@ -27,8 +27,7 @@ static void run(std::map<std::string, std::vector<std::string>> flags) {
     require(flags.count("--teacher") && flags.count("--book") && flags.count("--validation") && flags.count("--out"),
             "usage: --teacher F --book F... --validation SHARD... --out F [--seconds N] [--rate R] [--reuse N] [--seed N]");
     auto number = [&](const char* flag, double otherwise) { return flags.count(flag) ? std::stod(flags[flag][0]) : otherwise; };
-    double seconds = number("--seconds", 600), rate = number("--rate", 0.0015), reuse = number("--reuse", 2);
-    Style style{int(number("--sample", 3)), int(number("--overlook", 2)), int(number("--take-backs", 0)), int(number("--blunder", 200))};
+    double seconds = number("--seconds", 570), rate = number("--rate", 0.002), reuse = number("--reuse", 4);
     Random random{u64(number("--seed", 1))};
     Teacher teacher = open_teacher(flags["--teacher"][0]);
     const Ply* starts = draw_starts(flags["--book"], random);
@@ -50,7 +49,7 @@ static void run(std::map<std::string, std::vector<std::string>> flags) {
     u64 written = 0;
     for (bool is_last = false; !is_last;) {
         double before = elapsed();
-        launch(play_games, PLAYERS * LANES, teacher, pool, style, starts, STARTS, random.next(), written + ROUND);
+        launch(play_games, PLAYERS * LANES, teacher, pool, starts, STARTS, random.next(), written + ROUND);
         written = download(pool.written, 1)[0];
         playing += elapsed() - before;
         // The rate falls in a straight line over the time allowed, if this round takes as long as the last.

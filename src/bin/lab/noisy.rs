@@ -1,5 +1,7 @@
 //! Positions from noisy games that the teacher plays against itself, one ply deep. This needs no network of ours.
 
+use std::ops::RangeInclusive;
+
 use fastrand::Rng;
 use fearless_simd::Simd;
 use passant::lab::rules::{Move, MoveList, Position};
@@ -11,6 +13,11 @@ const INFINITE: i32 = 30_000;
 /// One in this many evaluated positions is offered as a sample.
 const SAMPLE_ONE_IN: u32 = 3;
 const MAX_CAPTURE_PLIES: u32 = 6;
+const OVERLOOK_ONE_IN: u8 = 3;
+/// A lead that grows by this much in one ply shows a blunder.
+const BLUNDER: i32 = 150;
+const MAX_TAKE_BACKS: u8 = 16;
+const TAKEN_BACK_PLIES: RangeInclusive<usize> = 2..=5;
 
 pub struct NoisyPlayer<'a, 'b, S> {
     pub simd: S,
@@ -19,23 +26,34 @@ pub struct NoisyPlayer<'a, 'b, S> {
 }
 
 impl<S: Simd> NoisyPlayer<'_, '_, S> {
-    pub fn play_game(&mut self, mut position: Position) {
-        let mut referee = Referee::new(self.rng);
-        while let Some((mv, value)) = self.choose(&position) {
-            position.play(mv);
-            if referee.stops(&position, value) {
+    pub fn play_game(&mut self, start: Position) {
+        let (mut referee, mut take_backs) = (Referee::new(self.rng), self.rng.u8(..=MAX_TAKE_BACKS));
+        // Each position, with the size of the lead that the move into it promised.
+        let mut game = vec![(start, INFINITE)];
+        while let Some((position, lead)) = game.last()
+            && let Some((mv, value)) = self.choose(position)
+        {
+            // Playing the plies before a blunder again keeps the game as close as a good one.
+            if value.abs() > lead + BLUNDER && take_backs > 0 {
+                take_backs -= 1;
+                game.truncate(game.len().saturating_sub(self.rng.usize(TAKEN_BACK_PLIES)).max(1));
+                continue;
+            }
+            let next = position.after(mv);
+            if referee.stops(&next, value) {
                 break;
             }
+            game.push((next, value.abs()));
         }
     }
 
-    /// The best of the moves looked at. Overlooking half of the quiet moves is what makes the games differ.
+    /// The best of the moves looked at. Overlooking some of the quiet moves is what makes the games differ.
     fn choose(&mut self, position: &Position) -> Option<(Move, i32)> {
         let mut best: Option<(Move, i32)> = None;
         let moves = position.legal_moves();
         let (offset, few) = (self.rng.usize(..moves.len().max(1)), moves.len() < 8);
         for &mv in moves.iter().cycle().skip(offset).take(moves.len()) {
-            let overlooked = !mv.is_noisy() && !few && self.rng.bool();
+            let overlooked = !mv.is_noisy() && !few && self.rng.u8(..OVERLOOK_ONE_IN) == 0;
             if best.is_some() && (overlooked || !position.wins_exchange(mv, -100) && self.rng.u8(..4) > 0) {
                 continue;
             }

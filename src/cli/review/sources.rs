@@ -1,12 +1,16 @@
 //! The inputs of a review, none of which any output may overwrite.
 
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::outputs::Destinations;
 use crate::cli::input::Source;
+use crate::review::is_signed;
+use crate::storage::open_regular;
+
+const SIGNED_WITHIN_BYTES: u64 = 1 << 20;
 
 /// The `.pgn` files in `folder` and below it, by name. Hidden files and links to folders are passed over.
 fn add_files(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
@@ -24,9 +28,16 @@ fn add_files(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
     Ok(())
 }
 
+/// Whether the file is empty, or begins as a review's PGN does.
+fn is_our_output(path: &Path) -> bool {
+    let mut head = Vec::new();
+    let read = open_regular(path).and_then(|file| file.take(SIGNED_WITHIN_BYTES).read_to_end(&mut head));
+    read.is_ok() && (head.is_empty() || is_signed(&String::from_utf8_lossy(&head)))
+}
+
 pub fn gather(arguments: &[PathBuf], destinations: &Destinations) -> Result<Vec<Source>> {
     let (outputs, mut sources) = (destinations.files(), Vec::new());
-    // A journal shows that an earlier run wrote the outputs, so in a folder of games they are not among the games.
+    // In a folder of games, what an earlier run wrote is not among the games.
     let is_resuming = destinations.journal().is_some_and(|journal| journal.exists());
     let overwriting = |source: &Source| outputs.iter().find(|output| source.is_file(output));
     for argument in arguments {
@@ -37,7 +48,8 @@ pub fn gather(arguments: &[PathBuf], destinations: &Destinations) -> Result<Vec<
         let mut files = Vec::new();
         add_files(argument, &mut files).with_context(|| format!("cannot read the folder {}", argument.display()))?;
         ensure!(!files.is_empty(), "the folder {} has no .pgn files", argument.display());
-        sources.extend(files.into_iter().map(Source::File).filter(|file| !is_resuming || overwriting(file).is_none()));
+        files.retain(|path| !(is_resuming && overwriting(&Source::of(path)).is_some() && is_our_output(path)));
+        sources.extend(files.into_iter().map(Source::File));
     }
     for source in &sources {
         if let Some(output) = overwriting(source) {

@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 
 use super::glyphs::{NOVELTY, split_signs};
-use super::lexer::{Lexeme, Lexer, Token, parse_result};
+use super::lexer::{Lexeme, Lexer, Token, mentions_a_move, parse_result};
 use super::{Entry, PgnError, Record, Unread};
 use crate::notation::epd::is_position;
 use crate::notation::{Letters, parse_san};
@@ -181,7 +181,14 @@ impl<'a> Parser<'a> {
                     [] => record.read_comment(signs),
                     ref glyphs => glyphs.iter().for_each(|&glyph| record.read_glyph(glyph)),
                 },
-                Token::Comment(text) => record.read_comment(text),
+                Token::Comment(text) => {
+                    if text.split_once('{').is_some_and(|(before, _)| mentions_a_move(before)) {
+                        self.remarks.push(fault(
+                            "a comment holds moves and then another opening brace, so it may lack its end",
+                        ));
+                    }
+                    record.read_comment(text);
+                }
                 Token::VariationStart => self.variation(record, &lexeme)?,
                 Token::VariationEnd if is_main => return Err(fault("a closing bracket ends no variation")),
                 Token::VariationEnd => break,

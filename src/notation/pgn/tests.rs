@@ -105,6 +105,7 @@ fn nothing_that_could_be_a_move_is_passed_over() {
         ("1. e4 e5 3. Bc4", "move 3 follows move 1"),
         ("Games that start with e4\n1. e4", "taken for a title"),
         ("e4 e5\nNf3 Nc6", "could start a game"),
+        ("1. e4 e5 2. Nf3 {good 2... Nc6 3. Bb5 {Spanish} 3... a6", "may lack its end"),
     ] {
         assert!(entries(text)[0].remarks[0].cause.contains(remark), "{text}");
     }

@@ -61,6 +61,11 @@ fn a_saved_hash_saves_work_and_another_file_is_never_taken_for_one() {
         json(&["analyse", "--depth", "10", "--hash", "1", "--hash-file", &folder.path("h")], "")[0]["nodes"].as_u64()
     };
     assert!(nodes() > nodes());
+    let size = |hash: &[&str]| {
+        json(&[&["analyse", "--depth", "1", "--hash-file", &folder.path("big")], hash].concat(), "");
+        std::fs::metadata(folder.path("big")).unwrap().len() >> 20
+    };
+    assert_eq!([size(&["--hash", "20"]), size(&[])], [20, 20]);
     let other = folder.write("notes", "mine");
     assert_refused(&["analyse", "--depth", "1", "--hash-file", &other], 1, "cannot load");
     assert_eq!(folder.read("notes"), "mine");

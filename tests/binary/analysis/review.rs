@@ -136,6 +136,12 @@ fn a_season_gets_an_index_totals_and_exercises_and_is_not_reviewed_twice() {
     assert!(folder.read("pages/0002-ben-anna-ren-e.html").contains("It leaves the queen on g4 hanging"));
     assert!(flat(&folder.read("exercises.pgn")).contains("(2. Qg4 $4 {Played in the game. Blunder."));
     assert_eq!(json(&["judge", &exercises], "").len(), folder.read("exercises.pgn").matches("[FEN").count());
+    let mine = folder.path("b.PGN");
+    assert_refused(
+        &quick(&[&folder.path(""), "--out-dir", &folder.path("pages"), "--out", &mine]),
+        1,
+        "b.PGN is an input",
+    );
     assert_refused(&quick(&["e4", "--player", "Carla"]), 1, "no game has");
 }
 

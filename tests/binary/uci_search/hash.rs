@@ -106,6 +106,7 @@ fn the_timer_saves_but_not_over_work_that_was_never_loaded() {
     assert!(std::fs::read(&path).unwrap() == before);
     engine.send("stop\nsetoption name Load Hash\ngo infinite").until("saved 16 MB");
     engine.assert_holds_its_move();
+    engine.send("stop\nucinewgame\ngo infinite").until("holds other work");
 }
 
 #[test]

@@ -59,3 +59,35 @@ fn keeps_to_the_other_limits_and_then_claims_nothing() {
     engine.send("go mate 20").assert_holds_its_move();
     engine.send("stop").answer().verified(&played("", ""));
 }
+
+/// Edward Lasker against Thomas, 1912. The queen's sacrifice mates in seven at the latest.
+const KING_HUNT: &str = "rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ - 0 1";
+/// A queen and two rooks up, with nothing but mate left to look for.
+const LONG_WON: &str = "4k3/pppp1ppp/8/8/8/8/PPPP1PPP/R2QK2R w - - 0 1";
+
+#[test]
+fn an_ordinary_search_shows_only_whole_mates_and_plays_them_out() {
+    for fen in [KING_HUNT, LONG_WON] {
+        let (mut engine, mut moves, mut promised) = (Uci::start(), Vec::<String>::new(), None);
+        while played(fen, &moves.join(" ")).ending().is_none() {
+            let (before, nodes) = (moves.join(" "), if moves.is_empty() { 400_000 } else { 60_000 });
+            let answer = engine.search(fen, &before, &format!("nodes {nodes}")).verified(&played(fen, &before));
+            for line in answer.scored().into_iter().filter(|line| line.contains(" mate ")) {
+                let (pv, mate) = (after(line, "pv"), after(line, "mate")[0].parse::<i32>().unwrap());
+                assert_eq!(pv.len() as i32, if mate > 0 { 2 * mate - 1 } else { -2 * mate }, "{line}");
+                assert_eq!(played(fen, &format!("{before} {}", pv.join(" "))).ending(), Some(Ending::Checkmate));
+                promised.get_or_insert(moves.len() + pv.len());
+            }
+            moves.push(answer.best().to_owned());
+            assert!(promised.is_some_and(|plies| moves.len() <= plies), "{fen}: {moves:?}");
+        }
+    }
+}
+
+#[test]
+fn a_mate_that_is_no_longer_on_offer_leaves_the_search_its_nodes() {
+    let mut engine = Uci::start();
+    engine.search(LONG_WON, "", "nodes 400000");
+    let answer = engine.search(LONG_WON, "", "nodes 15000 searchmoves a2a3 h2h3");
+    assert!(answer.last("depth")[0].parse::<u32>().unwrap() > 4, "{answer:?}");
+}
