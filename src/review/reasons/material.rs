@@ -4,7 +4,7 @@ use shakmaty::{ByColor, Color, Role};
 
 use crate::arbiter::side_name;
 use crate::notation::{number_line, role_name, write_line};
-use crate::rules::{Move, Position};
+use crate::rules::{Move, Position, piece_value};
 
 /// Material must be won within this many plies, and still be held after this many. Beyond that a line is guesswork.
 const WIN_PLIES: usize = 10;
@@ -30,6 +30,12 @@ pub struct Win {
 /// The count that players learn. The king outweighs any other target.
 pub fn worth(role: Role) -> i32 {
     [1, 3, 3, 5, 9, 100][role as usize - 1]
+}
+
+/// Whether some exchange after `mv` wins a piece's worth more than `mv` itself took.
+pub fn offers_a_piece(position: &Position, mv: Move) -> bool {
+    let (next, price) = (position.after(mv), position.material_gain(mv) + piece_value(Role::Knight));
+    next.legal_moves().iter().any(|&reply| reply.is_capture() && next.wins_exchange(reply, price))
 }
 
 /// "a rook and two pawns"
@@ -84,6 +90,17 @@ impl Play {
         let plies = self.moves[..counts[at].0].iter().rposition(|mv| mv.is_noisy())? + 1;
         let takes_a_piece = self.booty(plies)[winner].iter().any(|&role| role != Role::Pawn);
         Some(Win { winner, gain: held(at), plies, takes_a_piece })
+    }
+
+    /// A piece that `winner` takes in the first exchange, and later pays for with nothing but pawns.
+    pub fn piece_won_at_once(&self, winner: Color) -> Option<Win> {
+        let settled = || (2..=self.moves.len().min(HOLD_PLIES)).filter(|&plies| self.is_settled(plies));
+        let (first, last) = (settled().next()?, settled().next_back()?);
+        let has_piece = |plies: usize, side: Color| self.booty(plies)[side].iter().any(|&role| role != Role::Pawn);
+        let (gain, plies) =
+            (self.balance(winner, first), self.moves[..first].iter().rposition(|mv| mv.is_noisy())? + 1);
+        let is_kept = has_piece(first, winner) && has_piece(last, winner) && !has_piece(last, !winner);
+        (gain >= PIECE_FOR_A_PAWN && is_kept).then_some(Win { winner, gain, plies, takes_a_piece: true })
     }
 
     /// The men that each side has taken in the first `plies`, the least first, without even trades.

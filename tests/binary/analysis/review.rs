@@ -54,7 +54,8 @@ fn reasons_come_from_the_engines_own_lines() {
         ("6k1/8/8/8/8/8/P7/K3R3 b - -", "Kh8 Re2 Kg8 Re1 Kh8 Re2 Kg8 Re1", "draw_allowed"),
         // The game stays won after these.
         ("6k1/5ppp/8/8/8/8/Q7/KR4R1 w - -", "Rh1", "mate_missed"),
-        ("rn4k1/pp3ppp/8/8/8/3BN3/PPPQQPPP/2KR3R b - -", "Nd7 Nc4 h6 Nb6", "hanging"),
+        ("rn3rk1/pp3ppp/8/8/8/3BN3/PPP1QPPP/2KR3R b - -", "Nd7 Nc4 h6 Nb6", "hanging"),
+        ("rn4k1/pp3ppp/8/8/8/4N3/PPP1QPPP/2KR4 b - -", "Nd7 Nc4 h6 Nb6", "hanging"),
     ] {
         let mv = last_move(fen, moves);
         assert!(mv["mark"].is_string() && mv["kind"] == kind, "{moves}: {mv}");

@@ -63,7 +63,7 @@ fn keeps_to_the_other_limits_and_then_claims_nothing() {
 /// Edward Lasker against Thomas, 1912. The queen's sacrifice mates in seven at the latest.
 const KING_HUNT: &str = "rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ - 0 1";
 /// A queen and two rooks up, with nothing but mate left to look for.
-const LONG_WON: &str = "4k3/pppp1ppp/8/8/8/8/PPPP1PPP/R2QK2R w - - 0 1";
+const LONG_WON: &str = "4k3/3p1p2/8/8/8/8/PPP3PP/R2QK2R w - - 0 1";
 
 #[test]
 fn an_ordinary_search_shows_only_whole_mates_and_plays_them_out() {
