@@ -6,12 +6,11 @@ use shakmaty::{ByColor, Color, Square};
 
 use super::opponent::Decision;
 use super::typed::{self, Typed};
-use super::words::{clock_face, man_on};
+use super::words::clock_face;
 use super::{Command, Opponent, Rules, Setup};
 use crate::arbiter::{Arbiter, Refusal, Regulations, result_text, side_name};
 use crate::clock::ChessClock;
-use crate::notation::Record;
-use crate::notation::{move_number, write_san};
+use crate::notation::{Record, man_on, move_number, write_san};
 use crate::rules::{Game, Move, Position};
 
 /// A refusal names at most this many of the moves that are left.

@@ -2,23 +2,14 @@
 
 use std::time::Duration;
 
-use shakmaty::{Color, Role, Square};
+use shakmaty::{Color, Role};
 
 use crate::arbiter::side_name;
-use crate::notation::write_san;
+use crate::notation::{role_name, write_san};
 use crate::rules::{Game, Position};
 
 /// Below this a clock shows tenths.
 const TENTHS_BELOW: Duration = Duration::from_secs(10);
-
-fn role_name(role: Role) -> String {
-    format!("{role:?}").to_lowercase()
-}
-
-/// "the knight on g1"
-pub(super) fn man_on(position: &Position, square: Square) -> String {
-    format!("the {} on {square}", position.role_at(square).map_or("man".into(), role_name))
-}
 
 /// "White: king e1, rook a1, pawn h2."
 pub fn list_men(position: &Position, color: Color) -> String {
