@@ -33,13 +33,6 @@ pub fn run(network: &Arc<Network>, level: Level, depth: u8, signals: &Signals) -
     Ok(total)
 }
 
-/// Tells evaluations apart by what they make of these positions, so that saved scores are not mixed with another's.
-pub fn fingerprint(network: &Arc<Network>) -> u32 {
-    let games = POSITIONS.lines().filter_map(|fen| Game::from_fen(fen).ok());
-    let scores = games.map(|game| crate::search::evaluate(Arc::clone(network), Level::new(), game.position()));
-    crc32fast::hash(&scores.flat_map(|score| score.0.to_le_bytes()).collect::<Vec<u8>>())
-}
-
 /// The line that testing tools read.
 pub fn summary(statistics: &Statistics) -> String {
     format!("{} nodes {} nps", statistics.nodes, statistics.nodes_per_second())

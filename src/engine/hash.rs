@@ -4,12 +4,11 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use super::bench::fingerprint;
 use super::core::{DEFAULT_HASH_MEGABYTES, check_memory};
 use super::saver::{NO_FILE, Order, Saver};
 use super::{Setting, Sink};
 use crate::eval::Network;
-use crate::search::{Landmarks, Pool, Table, TableFile};
+use crate::search::{Landmarks, Pool, Provenance, Table, TableFile};
 
 /// What the engine shares with the thread that saves it. Searching and saving both only need to read-lock the table.
 pub struct Shared {
@@ -140,7 +139,7 @@ impl Hash {
         // A save that is under way may be about to replace the file.
         self.saver.wait();
         let (name, network) = (self.file.display().to_string(), Arc::clone(&self.shared.notes().network));
-        let file = match TableFile::open(&self.file, fingerprint(&network)) {
+        let file = match TableFile::open(&self.file, Provenance::of(&network)) {
             Ok(file) => file,
             Err(error) => return format!("cannot load the hash from {name}: {error}; keeping the current table"),
         };

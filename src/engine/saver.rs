@@ -8,10 +8,9 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, at, never, select_biased, unbounded};
 
-use super::bench::fingerprint;
 use super::hash::Shared;
 use super::{Event, Setting, Sink};
-use crate::search::TableFile;
+use crate::search::{Provenance, TableFile};
 
 pub const NO_FILE: &str = "HashFile names no file";
 
@@ -94,30 +93,30 @@ impl Desk {
         loop {
             let timer = self.plan.due.filter(|_| self.plan.has_news).map_or_else(never, at);
             select_biased! {
-                            recv(inbox) -> order => match order {
-                                Ok(Order::Set(Setting::SaveHash)) if self.plan.done_early > 0 => self.plan.done_early -= 1,
-                                Ok(Order::Set(setting)) => self.apply(setting),
-                                Ok(Order::SearchBegan { early: settings, is_bounded: bounded }) => {
-                                    (early, is_bounded) = (settings, bounded);
-                                    (self.plan.is_searching, self.plan.has_news) = (true, true);
-                                }
-                                Ok(Order::SearchEnded) => (early, self.plan.is_searching) = (never(), false),
-                                // The file now holds work that the table has lost.
-            Ok(Order::Cleared) => (self.plan.has_news, self.plan.own_file) = (self.plan.is_searching, None),
-                                Ok(Order::Loaded) => self.plan.own_file = Some(self.plan.file.clone()),
-                                Ok(Order::Wait(reached)) => drop(reached),
-                                Err(_) => return,
-                            },
-                            recv(early) -> setting => match setting {
-                                Ok(setting) => {
-                                    // A script that asks for a search and then a save wants the search's result saved too.
-                                    self.plan.done_early += usize::from(setting == Setting::SaveHash && !is_bounded);
-                                    self.apply(setting);
-                                }
-                                Err(_) => early = never(),
-                            },
-                            recv(timer) -> _ => self.save_on_time(),
-                        }
+                recv(inbox) -> order => match order {
+                    Ok(Order::Set(Setting::SaveHash)) if self.plan.done_early > 0 => self.plan.done_early -= 1,
+                    Ok(Order::Set(setting)) => self.apply(setting),
+                    Ok(Order::SearchBegan { early: settings, is_bounded: bounded }) => {
+                        (early, is_bounded) = (settings, bounded);
+                        (self.plan.is_searching, self.plan.has_news) = (true, true);
+                    }
+                    Ok(Order::SearchEnded) => (early, self.plan.is_searching) = (never(), false),
+                    // The file now holds work that the table has lost.
+                    Ok(Order::Cleared) => (self.plan.has_news, self.plan.own_file) = (self.plan.is_searching, None),
+                    Ok(Order::Loaded) => self.plan.own_file = Some(self.plan.file.clone()),
+                    Ok(Order::Wait(reached)) => drop(reached),
+                    Err(_) => return,
+                },
+                recv(early) -> setting => match setting {
+                    Ok(setting) => {
+                        // A script that asks for a search and then a save wants the search's result saved too.
+                        self.plan.done_early += usize::from(setting == Setting::SaveHash && !is_bounded);
+                        self.apply(setting);
+                    }
+                    Err(_) => early = never(),
+                },
+                recv(timer) -> _ => self.save_on_time(),
+            }
         }
     }
 
@@ -155,7 +154,7 @@ impl Desk {
         }
         let table = self.shared.table();
         let (notes, name) = (self.shared.notes().clone(), self.plan.file.display());
-        match TableFile::save(&self.plan.file, &table, &notes.landmarks, fingerprint(&notes.network)) {
+        match TableFile::save(&self.plan.file, &table, &notes.landmarks, Provenance::of(&notes.network)) {
             Ok(()) => {
                 self.notice(format!("saved {} MB of hash to {name}", table.megabytes()));
                 self.plan.own_file = Some(self.plan.file.clone());

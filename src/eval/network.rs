@@ -142,6 +142,19 @@ impl Network {
         Arc::clone(EMBEDDED.get_or_init(|| Arc::new(load())))
     }
 
+    /// Tells networks apart by their weights.
+    pub fn checksum(&self) -> u32 {
+        let inputs: &[u8] = match &self.inputs {
+            Inputs::Words(rows) => bytemuck::cast_slice(rows),
+            Inputs::Bytes(rows) => bytemuck::cast_slice(rows),
+        };
+        let mut checksum = crc32fast::Hasher::new();
+        for part in [inputs, bytemuck::cast_slice(&self.outputs), bytemuck::cast_slice(&self.biases)] {
+            checksum.update(part);
+        }
+        checksum.finalize()
+    }
+
     pub(super) fn assemble(
         shape: Shape,
         inputs: Inputs,

@@ -13,7 +13,6 @@ use rayon::prelude::*;
 use super::journal::{Journal, JournalError};
 use super::tree::{Candidate, Node, Standards, Tree, likelihood};
 use crate::book::{Entry, key};
-use crate::engine::bench::fingerprint;
 use crate::eval::Network;
 use crate::rules::{Game, Key, Position};
 use crate::score::{Evaluation, WinModel};
@@ -81,7 +80,7 @@ impl Explorer {
         journal: &Path,
     ) -> Result<Self, JournalError> {
         let network = Network::embedded();
-        let settings = format!("nodes {} lines {} network {:08x}", effort.nodes, effort.lines, fingerprint(&network));
+        let settings = format!("nodes {} lines {}", effort.nodes, effort.lines);
         let searcher = |_| Ok((Pool::new(1, &network)?, Table::new(HASH_MEGABYTES)?));
         let mut explorer = Self {
             effort,

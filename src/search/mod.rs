@@ -32,6 +32,6 @@ pub use static_eval::evaluate;
 #[cfg(feature = "lab")]
 pub use static_eval::network_units;
 pub use table::Table;
-pub use table_file::TableFile;
+pub use table_file::{Provenance, TableFile};
 pub use task::{Progress, Task, Totals, Variation};
 pub use worker::Worker;

@@ -20,6 +20,8 @@ const GENERATIONS: u8 = 32;
 const DEPTH_OFFSET: Depth = -2;
 /// Evaluations are stored with this bit flipped, so that zero means none. An empty slot matches a key that ends in zeros.
 const EVAL_FLIP: u16 = 1 << 15;
+/// Where `Entry::pack` puts the evaluation.
+const EVAL_BITS: u64 = 0xffff << 32;
 
 #[derive(Zeroable)]
 #[repr(C, align(32))]
@@ -50,6 +52,10 @@ impl Snapshot {
             let [low, high, data @ ..] = bytes.as_chunks::<{ Self::WAY_BYTES }>().0[way];
             (u16::from_le_bytes([low, high]), u64::from_le_bytes(data))
         }))
+    }
+
+    pub fn without_evaluations(self) -> Self {
+        Self(self.0.map(|(key, data)| (key, data & !EVAL_BITS)))
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::table::{CLUSTER_BYTES, Entry, Snapshot};
 use super::{Landmarks, Table};
+use crate::eval::Network;
 use crate::storage::{open_regular, write_atomically_with};
 
 const MAGIC: &[u8; 8] = b"PASSHASH";
@@ -25,7 +26,7 @@ pub enum TableFileError {
     #[error("it has format version {0}, and this build reads version {VERSION}")]
     Version(u32),
     #[error("it was saved with another network")]
-    Evaluation,
+    Network,
     #[error("it is truncated: it has {found} of {expected} bytes")]
     Truncated { found: u64, expected: u128 },
     #[error("it is longer than the {0} bytes that its header promises")]
@@ -34,9 +35,27 @@ pub enum TableFileError {
     Checksum,
 }
 
+/// The network that a table's scores came from.
+#[derive(Clone, Copy)]
+pub struct Provenance {
+    checksum: u32,
+    is_embedded: bool,
+}
+
+impl Provenance {
+    pub fn of(network: &Network) -> Self {
+        let checksum = network.checksum();
+        Self { checksum, is_embedded: checksum == Network::embedded().checksum() }
+    }
+
+    /// Every release's own network scores on one scale, so an upgrade costs nobody their analysis.
+    fn suits(self, other: Self) -> bool {
+        self.checksum == other.checksum || self.is_embedded && other.is_embedded
+    }
+}
+
 struct Header {
-    /// Tells apart the evaluations that the scores may have come from.
-    evaluation: u32,
+    provenance: Provenance,
     clusters: u64,
     landmarks: u32,
     generation: u8,
@@ -45,14 +64,15 @@ struct Header {
 impl Header {
     fn to_bytes(&self) -> Vec<u8> {
         let (low, high) = (self.clusters as u32, (self.clusters >> 32) as u32);
-        let words = [VERSION, self.evaluation, low, high, self.landmarks, self.generation.into()];
+        let last = u32::from_le_bytes([self.generation, self.provenance.is_embedded.into(), 0, 0]);
+        let words = [VERSION, self.provenance.checksum, low, high, self.landmarks, last];
         MAGIC.iter().copied().chain(words.into_iter().flat_map(u32::to_le_bytes)).collect()
     }
 
     fn read(file: &File) -> Result<Self, TableFileError> {
         let bytes = read_start(file)?;
         let (found, expected) = (bytes.len() as u64, HEADER_BYTES as u128);
-        let [_, _, version, evaluation, low, high, landmarks, generation] = match bytes.as_chunks().0 {
+        let [_, _, version, checksum, low, high, landmarks, last] = match bytes.as_chunks().0 {
             _ if !bytes.starts_with(MAGIC) => return Err(TableFileError::Foreign),
             words => <[[u8; 4]; 8]>::try_from(words).map_err(|_| TableFileError::Truncated { found, expected })?,
         }
@@ -61,7 +81,8 @@ impl Header {
             return Err(TableFileError::Version(version));
         }
         let clusters = u64::from(high) << 32 | u64::from(low);
-        Ok(Self { evaluation, clusters, landmarks, generation: generation as u8 })
+        let [generation, is_embedded, ..] = last.to_le_bytes();
+        Ok(Self { provenance: Provenance { checksum, is_embedded: is_embedded != 0 }, clusters, landmarks, generation })
     }
 
     fn file_bytes(&self) -> u128 {
@@ -91,7 +112,12 @@ pub struct TableFile {
 
 impl TableFile {
     /// Writes `table`, which a search may be using. Any other kind of file at `path` is refused, not replaced.
-    pub fn save(path: &Path, table: &Table, landmarks: &Landmarks, evaluation: u32) -> Result<(), TableFileError> {
+    pub fn save(
+        path: &Path,
+        table: &Table,
+        landmarks: &Landmarks,
+        provenance: Provenance,
+    ) -> Result<(), TableFileError> {
         if path.exists() {
             let start = read_start(&open_regular(path)?)?;
             if !start.starts_with(MAGIC) && !MAGIC.starts_with(&start) {
@@ -99,7 +125,7 @@ impl TableFile {
             }
         }
         let (clusters, generation) = (table.snapshots().len() as u64, table.generation());
-        let header = Header { evaluation, clusters, landmarks: landmarks.0.len() as u32, generation };
+        let header = Header { provenance, clusters, landmarks: landmarks.0.len() as u32, generation };
         Ok(write_atomically_with(path, |file| {
             let (mut bytes, mut checksum) = (header.to_bytes(), crc32fast::Hasher::new());
             for snapshot in table.snapshots() {
@@ -117,7 +143,7 @@ impl TableFile {
         })?)
     }
 
-    pub fn open(path: &Path, evaluation: u32) -> Result<Self, TableFileError> {
+    pub fn open(path: &Path, provenance: Provenance) -> Result<Self, TableFileError> {
         let mut file = open_regular(path)?;
         let header = Header::read(&file)?;
         let (found, expected) = (file.metadata()?.len(), header.file_bytes());
@@ -125,8 +151,8 @@ impl TableFile {
             return Err(TableFileError::Truncated { found, expected });
         } else if u128::from(found) > expected {
             return Err(TableFileError::TooLong(expected));
-        } else if header.evaluation != evaluation {
-            return Err(TableFileError::Evaluation);
+        } else if !header.provenance.suits(provenance) {
+            return Err(TableFileError::Network);
         }
 
         file.rewind()?;
@@ -153,12 +179,12 @@ impl TableFile {
         (self.header.clusters * CLUSTER_BYTES as u64) >> 20
     }
 
-    /// Fills an empty table of any size.
+    /// Fills an empty table of any size. Static evaluations are left out: they may be an earlier release's.
     pub fn load_into(mut self, table: &mut Table) -> io::Result<()> {
         self.file.seek(SeekFrom::Start(HEADER_BYTES as u64))?;
         let mut source = BufReader::with_capacity(CHUNK_BYTES, self.file);
         table.refill(self.header.clusters, self.header.generation, || {
-            read_array(&mut source).map(Snapshot::from_bytes)
+            read_array(&mut source).map(|bytes| Snapshot::from_bytes(bytes).without_evaluations())
         })?;
         for _ in 0..self.header.landmarks {
             let [key, data] = [read_array(&mut source)?, read_array(&mut source)?].map(u64::from_le_bytes);
@@ -174,7 +200,7 @@ mod tests {
     use crate::rules::Move;
     use crate::score::{Bound, Depth, Score};
 
-    const EVALUATION: u32 = 7;
+    const NETWORK: Provenance = Provenance { checksum: 7, is_embedded: true };
 
     fn entry(depth: Depth) -> Entry {
         Entry {
@@ -194,18 +220,33 @@ mod tests {
         let keys: Vec<u64> = (0..200).map(|_| rng.u64(..)).chain([1, u64::MAX]).collect();
         keys.iter().for_each(|&key| saved.store(key, entry(20)));
         let (path, landmark) = (folder.path().join("hash"), (rng.u64(..), entry(30)));
-        TableFile::save(&path, &saved, &Landmarks(vec![landmark]), EVALUATION).unwrap();
+        TableFile::save(&path, &saved, &Landmarks(vec![landmark]), NETWORK).unwrap();
         for megabytes in [1, 2, 3, 7] {
             let mut table = Table::new(megabytes).unwrap();
-            TableFile::open(&path, EVALUATION).unwrap().load_into(&mut table).unwrap();
+            TableFile::open(&path, NETWORK).unwrap().load_into(&mut table).unwrap();
             assert!(keys.iter().all(|&key| table.probe(key) == entry(20)), "{megabytes} MB");
             assert_eq!(table.probe(landmark.0), landmark.1);
         }
     }
 
     #[test]
+    fn a_later_releases_network_keeps_the_searches_and_an_unrelated_one_is_refused() {
+        let (folder, saved) = (tempfile::tempdir().unwrap(), Table::new(1).unwrap());
+        let path = folder.path().join("hash");
+        saved.store(1, Entry { raw_eval: Some(Score(33)), ..entry(20) });
+        TableFile::save(&path, &saved, &Landmarks::default(), NETWORK).unwrap();
+        let open = |checksum, is_embedded| TableFile::open(&path, Provenance { checksum, is_embedded });
+        for (checksum, is_embedded) in [(8, true), (7, false)] {
+            let mut table = Table::new(1).unwrap();
+            open(checksum, is_embedded).unwrap().load_into(&mut table).unwrap();
+            assert_eq!(table.probe(1), entry(20));
+        }
+        assert!(matches!(open(8, false), Err(TableFileError::Network)));
+    }
+
+    #[test]
     fn a_header_counts_past_32_bits() {
-        let header = Header { evaluation: EVALUATION, clusters: 5 << 32, landmarks: 1, generation: 0 };
+        let header = Header { provenance: NETWORK, clusters: 5 << 32, landmarks: 1, generation: 0 };
         let mut file = tempfile::tempfile().unwrap();
         file.write_all(&header.to_bytes()).and_then(|()| file.rewind()).unwrap();
         assert_eq!(Header::read(&file).unwrap().file_bytes(), (160 << 32) + 52);

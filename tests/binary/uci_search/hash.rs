@@ -115,6 +115,8 @@ fn a_bad_file_is_refused_with_its_cause_and_the_table_stays() {
     let (path, fresh) = saved(&folder);
     let (good, mut engine) = (std::fs::read(&path).unwrap(), with_file(&path));
     let flipped = |at: usize| [&good[..at], &[!good[at]], &good[at + 1..]].concat();
+    let mut of_another_network = flipped(12);
+    of_another_network[29] = 0;
     press(&mut engine, "Load Hash");
     for (bytes, cause) in [
         (good[..good.len() - 1].to_vec(), "truncated"),
@@ -122,7 +124,7 @@ fn a_bad_file_is_refused_with_its_cause_and_the_table_stays() {
         (flipped(23), "truncated"),
         ([&good[..], b"!"].concat(), "longer"),
         (flipped(8), "version 254"),
-        (flipped(12), "another network"),
+        (of_another_network, "another network"),
         (flipped(2_000_000), "damaged"),
         (Vec::new(), "not a Passant hash file"),
         (b"1. e4 e5 *".to_vec(), "not a Passant hash file"),
