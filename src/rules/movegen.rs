@@ -19,6 +19,12 @@ impl Position {
         moves
     }
 
+    pub fn is_checkmate(&self) -> bool {
+        // A flight square settles it before any move is generated.
+        let steps = attacks::king_attacks(self.king(self.turn)) & !self.by_color(self.turn);
+        self.in_check() && steps.is_subset(self.threats().all) && self.legal_moves().is_empty()
+    }
+
     /// Appends the legal captures and promotions.
     #[inline(always)]
     pub fn noisy_moves(&self, moves: &mut MoveList) {

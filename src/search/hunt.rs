@@ -128,8 +128,7 @@ impl<S: Simd> Searcher<'_, S> {
     pub(super) fn mate_in_one<K: Kind>(&mut self, position: &Position) -> Option<Score> {
         let mate = position.legal_moves().into_iter().filter(|&mv| position.checks_directly(mv)).find(|&mv| {
             self.nodes += 1;
-            let child = position.after(mv);
-            child.in_check() && child.legal_moves().is_empty()
+            position.after(mv).is_checkmate()
         })?;
         if K::PV {
             self.variations[self.ply + 1].clear();

@@ -1,6 +1,7 @@
 //! Alpha-beta search on a pool of threads. It never prints and has no globals. Start reading at `node`.
 
 mod deepening;
+mod endings;
 mod extensions;
 mod history;
 mod hunt;

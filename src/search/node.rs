@@ -198,8 +198,7 @@ impl<S: Simd> Searcher<'_, S> {
             self.selective_depth = self.selective_depth.max(self.ply);
         }
         if position.halfmoves() >= FIFTY_MOVES {
-            let mated = position.in_check() && position.legal_moves().is_empty();
-            return Break(if mated { Score::mated_in(self.ply) } else { self.draw_score() });
+            return Break(if position.is_checkmate() { Score::mated_in(self.ply) } else { self.draw_score() });
         }
         if self.ply >= MAX_PLY || self.repetitions.is_draw(position, self.ply) || position.has_insufficient_material() {
             return Break(self.draw_score());

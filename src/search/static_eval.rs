@@ -5,9 +5,9 @@ use std::sync::Arc;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::node::Node;
-use super::params;
 use super::table::Entry;
 use super::worker::Searcher;
+use super::{endings, params};
 use crate::eval::{Evaluator, Network};
 use crate::rules::{Position, Threats};
 use crate::score::Score;
@@ -36,7 +36,8 @@ pub fn network_units(score: Score, position: &Position) -> i32 {
 pub fn evaluate(network: Arc<Network>, level: Level, position: &Position) -> Score {
     let mut evaluator = Evaluator::new(network);
     evaluator.reset(position);
-    scale_by_material(dispatch!(level, simd => evaluator.value(simd, position)), position)
+    let value = dispatch!(level, simd => evaluator.value(simd, position));
+    endings::bishop_and_knight(position).unwrap_or_else(|| scale_by_material(value, position))
 }
 
 impl<S: Simd> Searcher<'_, S> {
@@ -72,6 +73,8 @@ impl<S: Simd> Searcher<'_, S> {
         }
         let raw = if self.is_hunting {
             self.tightness(node.position)
+        } else if let Some(known) = endings::bishop_and_knight(node.position) {
+            known
         } else {
             scale_by_material(self.evaluator.value(self.simd, node.position), node.position)
         };

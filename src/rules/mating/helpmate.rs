@@ -68,7 +68,7 @@ pub fn search(root: &Position, winner: Color, effort: Effort) -> CanMate {
 }
 
 fn is_mate_by(position: &Position, winner: Color) -> bool {
-    position.turn() != winner && position.in_check() && position.legal_moves().is_empty()
+    position.turn() != winner && position.is_checkmate()
 }
 
 /// None if material or the static analysis rules a mate out.

@@ -95,7 +95,7 @@ impl Task<'_> {
 /// Whether `line` is as long as its score says, and mates.
 fn ends_in_mate(root: &Position, line: &Variation) -> bool {
     let end = line.moves.iter().fold(root.clone(), |position, &mv| position.after(mv));
-    line.score.plies_to_mate() == Some(line.moves.len()) && prover::is_checkmate(&end)
+    line.score.plies_to_mate() == Some(line.moves.len()) && end.is_checkmate()
 }
 
 /// One batch of `count` lines at one depth: the proved mates, and then the best of the rest.

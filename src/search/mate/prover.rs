@@ -6,8 +6,6 @@ use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use shakmaty::attacks;
-
 use super::ordering::{Checks, Experience};
 use super::proofs::{Proof, Proofs};
 use crate::rules::{FIFTY_MOVES, Game, Key, Move, Position};
@@ -21,11 +19,6 @@ const POLL_INTERVAL: u64 = 1024;
 const HEARTBEAT: Duration = Duration::from_secs(1);
 /// Odd, and with its bits well spread, so that each fifty-move count changes a key in its own way.
 const COUNT_MIXER: Key = 0x9e37_79b9_7f4a_7c15;
-
-pub fn is_checkmate(position: &Position) -> bool {
-    let steps = attacks::king_attacks(position.king(position.turn())) & !position.by_color(position.turn());
-    position.in_check() && steps.is_subset(position.threats().all) && position.legal_moves().is_empty()
-}
 
 /// One thread's search. Everywhere, `moves` is how many the attacker has left.
 pub struct Prover<'a> {
@@ -109,13 +102,13 @@ impl<'a> Prover<'a> {
 
     fn find_mate_in_one(&mut self, position: &Position) -> Option<Move> {
         let (checks, moves) = (Checks::new(position), position.legal_moves());
-        moves.iter().copied().find(|&mv| checks.is_possible(mv) && is_checkmate(&self.play(position, mv)))
+        moves.iter().copied().find(|&mv| checks.is_possible(mv) && self.play(position, mv).is_checkmate())
     }
 
     /// Whether the defender, who is to move, is mated already or cannot escape it.
     fn is_mated(&mut self, position: &Position, moves: usize) -> Searched<bool> {
         if moves == 0 || self.is_drawn(position) {
-            return Ok(is_checkmate(position));
+            return Ok(position.is_checkmate());
         }
         self.poll()?;
         // Where the fifty-move count could run out first, the answer holds for this count alone.
