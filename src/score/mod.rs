@@ -85,19 +85,15 @@ impl Score {
         if self.is_decisive() { self + self.0.signum() * ply as i32 } else { self }
     }
 
-    /// Undoes `relative_to_node`. A mate that the fifty-move rule might forestall, or that is too long to count, is
-    /// no longer proven.
+    /// Undoes `relative_to_node`. A mate that the fifty-move rule might forestall, or that is too long to count, says
+    /// nothing. Kept as a huge evaluation, it would lure the search away from mates that it can reach.
     #[inline(always)]
-    pub fn relative_to_root(self, ply: Ply, plies_to_draw: Ply) -> Self {
+    pub fn relative_to_root(self, ply: Ply, plies_to_draw: Ply) -> Option<Self> {
         if !self.is_decisive() {
-            return self;
+            return Some(self);
         }
         let distance = self.plies_to_mate().unwrap_or((Self::TABLEBASE_WIN.0 - self.0.abs()) as Ply);
-        if distance > plies_to_draw || distance + ply > MAX_PLY {
-            Self::estimate(self.0)
-        } else {
-            self - self.0.signum() * ply as i32
-        }
+        (distance <= plies_to_draw && distance + ply <= MAX_PLY).then_some(self - self.0.signum() * ply as i32)
     }
 }
 

@@ -96,7 +96,7 @@ mod tests {
     #[test]
     fn a_stored_mate_keeps_its_distance_unless_the_count_runs_out_first() {
         let stored = Score::mate_in(9).relative_to_node(4);
-        assert_eq!(stored.relative_to_root(2, 5), Score::mate_in(7));
-        assert!(!stored.relative_to_root(2, 4).is_decisive());
+        assert_eq!(stored.relative_to_root(2, 5), Some(Score::mate_in(7)));
+        assert_eq!(stored.relative_to_root(2, 4), None);
     }
 }

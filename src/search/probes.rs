@@ -21,7 +21,10 @@ impl<S: Simd> Searcher<'_, S> {
     #[inline(always)]
     pub(super) fn probe_table<K: Kind>(&mut self, node: &mut Node<'_>) -> ControlFlow<Score> {
         let (position, mut entry) = (node.position, self.table.probe(node.position.key()));
-        entry.score = entry.score.relative_to_root(self.ply, FIFTY_MOVES.saturating_sub(position.halfmoves()).into());
+        match entry.score.relative_to_root(self.ply, FIFTY_MOVES.saturating_sub(position.halfmoves()).into()) {
+            Some(score) => entry.score = score,
+            None => (entry.score, entry.bound) = (Score::DRAW, None),
+        }
         // An illegal move shows that the entry belongs to another position.
         if let Some(mv) = entry.best_move
             && !position.is_legal(mv)
