@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use shakmaty::{ByColor, Color};
 
-use super::{Arbiter, Reason, Regulations, Ruling, result_text};
-use crate::notation::{Record, move_number};
+use super::{Arbiter, Reason, Regulations, Ruling};
+use crate::notation::{Record, move_number, result_text};
 use crate::rules::{CanMate, Claim, Effort, Game, Move};
 
 pub struct Judgement {
@@ -22,10 +22,9 @@ pub struct Judgement {
 /// Replays `game` until the arbiter ends it.
 fn replay(game: &Game, effort: Effort) -> Arbiter {
     let regulations = Regulations { effort, ..Regulations::default() };
-    let start = |ply: usize| Arbiter::new(Game::starting_at(game.positions()[ply].clone()), None, regulations);
     // A null move makes it analysis and not a game, so only what follows the last one is judged.
     let first = game.moves().iter().rposition(Option::is_none).map_or(0, |ply| ply + 1);
-    let mut arbiter = start(first);
+    let mut arbiter = Arbiter::new(Game::starting_at(game.positions()[first].clone()), None, regulations);
     let _ = game.moves()[first..].iter().flatten().try_for_each(|&mv| arbiter.play(mv, Duration::ZERO));
     arbiter
 }
@@ -57,46 +56,46 @@ fn recorded_loss(record: &Record, loser: Color) -> Reason {
     }
 }
 
+/// What the Laws make of the recorded result of a game that no move has ended.
+fn overrule(record: &Record, can_mate: &ByColor<CanMate>) -> Option<Ruling> {
+    if can_mate.iter().all(|answer| *answer == CanMate::No) {
+        return Some(Ruling { winner: None, reason: Reason::DeadPosition });
+    }
+    if let Some(winner) = record.winner().filter(|&winner| can_mate[winner] == CanMate::No) {
+        return Some(Ruling { winner: None, reason: recorded_loss(record, !winner) });
+    }
+    // Only the mover's clock runs, so a draw on time is the mover's flag.
+    let mover = record.game.position().turn();
+    let is_drawn_on_time = record.is_drawn() && recorded_loss(record, mover) == Reason::FlagFall(mover);
+    (is_drawn_on_time && matches!(can_mate[!mover], CanMate::Yes(_)))
+        .then_some(Ruling { winner: Some(!mover), reason: Reason::FlagFall(mover) })
+}
+
+/// Where the record contradicts itself, the `arbiter` that replayed it, or the `ruling`.
+fn findings(record: &Record, arbiter: &Arbiter, ruling: Option<&Ruling>) -> Vec<String> {
+    let mut findings = Vec::new();
+    let tagged = record.tag("Result").filter(|tag| ["1-0", "0-1", "1/2-1/2"].contains(tag));
+    if let Some((tagged, recorded)) = tagged.zip(record.result).filter(|(tagged, recorded)| tagged != recorded) {
+        findings.push(format!("the Result tag says {tagged}, but the moves end in {recorded}"));
+    }
+    let Some(ruling) = ruling else { return findings };
+    let (ended, lawful) = (arbiter.game().position(), result_text(ruling.winner));
+    if arbiter.ruling().is_some() && ended != record.game.position() {
+        findings.push(format!("play went on after the game had ended, before move {} {ruling}", move_number(ended)));
+    }
+    if let Some(recorded) = record.result.filter(|&result| result != "*" && result != lawful) {
+        findings.push(format!("the recorded result is {recorded}, but the Laws give {lawful}. {ruling}"));
+    }
+    findings
+}
+
 impl Judgement {
     pub fn of(record: &Record, effort: Effort) -> Self {
-        let (arbiter, last) = (replay(&record.game, effort), record.game.position());
-        let can_mate = ByColor::new_with(|color| last.can_mate(color, effort));
-        let winner = Color::ALL.into_iter().find(|&color| record.result == Some(result_text(Some(color))));
-        let ruling = arbiter.ruling().cloned().or_else(|| {
-            let dead = can_mate.iter().all(|answer| *answer == CanMate::No).then_some(Reason::DeadPosition);
-            let unwinnable =
-                winner.filter(|&winner| can_mate[winner] == CanMate::No).map(|winner| recorded_loss(record, !winner));
-            // Only the mover's clock runs, so a draw on time is the mover's flag.
-            let (flag, waiting) = (Reason::FlagFall(last.turn()), !last.turn());
-            let drawn_on_time = record.result == Some(result_text(None)) && recorded_loss(record, last.turn()) == flag;
-            let won_on_time = drawn_on_time && matches!(can_mate[waiting], CanMate::Yes(_));
-            let drawn = dead.or(unwinnable).map(|reason| Ruling { winner: None, reason });
-            drawn.or(won_on_time.then_some(Ruling { winner: Some(waiting), reason: flag }))
-        });
-
-        let mut findings = Vec::new();
-        let tagged = record.tag("Result").filter(|tag| ["1-0", "0-1", "1/2-1/2"].contains(tag));
-        if let Some((tagged, recorded)) = tagged.zip(record.result).filter(|(tagged, recorded)| tagged != recorded) {
-            findings.push(format!("the Result tag says {tagged}, but the moves end in {recorded}"));
-        }
-        if let Some(ruling) = &ruling {
-            let ended = arbiter.game().position();
-            if ended != last && arbiter.ruling().is_some() {
-                findings.push(format!(
-                    "play went on after the game had ended, before move {} {ruling}",
-                    move_number(ended)
-                ));
-            }
-            if let Some(recorded) =
-                record.result.filter(|&result| result != "*" && result != result_text(ruling.winner))
-            {
-                findings.push(format!(
-                    "the recorded result is {recorded}, but the Laws give {}. {ruling}",
-                    result_text(ruling.winner)
-                ));
-            }
-        }
+        let arbiter = replay(&record.game, effort);
+        let can_mate = ByColor::new_with(|color| record.game.position().can_mate(color, effort));
+        let ruling = arbiter.ruling().cloned().or_else(|| overrule(record, &can_mate));
         let claims = if ruling.is_none() { open_claims(&arbiter) } else { Vec::new() };
+        let findings = findings(record, &arbiter, ruling.as_ref());
         Self { ruling, claims, can_mate, findings }
     }
 }

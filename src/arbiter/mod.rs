@@ -11,7 +11,7 @@ use std::time::Duration;
 use shakmaty::{ByColor, Color, Role, Square};
 
 pub use self::judgement::Judgement;
-pub use self::ruling::{Reason, Ruling, result_text, side_name};
+pub use self::ruling::{Reason, Ruling};
 use crate::clock::{ChessClock, ClockClass};
 use crate::rules::{CanMate, Claim, Effort, Game, Move, MoveList};
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use shakmaty::Color;
 
+use crate::notation::side_name;
 use crate::rules::{Claim, Ending};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,15 +27,6 @@ pub struct Ruling {
     /// `None` is a draw.
     pub winner: Option<Color>,
     pub reason: Reason,
-}
-
-/// A finished game's result as PGN writes it.
-pub fn result_text(winner: Option<Color>) -> &'static str {
-    winner.map_or("1/2-1/2", |winner| winner.fold_wb("1-0", "0-1"))
-}
-
-pub fn side_name(color: Color) -> &'static str {
-    color.fold_wb("White", "Black")
 }
 
 impl From<Ending> for Reason {
@@ -64,6 +56,15 @@ impl Reason {
             Self::Resignation(_) => ("resignation", "5.1.2"),
             Self::FlagFall(_) => ("flag fall", "6.9"),
             Self::SecondIllegalMove(_) => ("second illegal move", "7.5.5"),
+        }
+    }
+
+    /// The value of PGN's `Termination` tag.
+    pub fn termination(&self) -> &'static str {
+        match self {
+            Self::FlagFall(_) => "time forfeit",
+            Self::SecondIllegalMove(_) => "rules infraction",
+            _ => "normal",
         }
     }
 }

@@ -168,11 +168,7 @@ impl Build {
         let mut results = Results::default();
         for input in &self.games {
             each_game(input, &self.reading, tally, |record| {
-                let winner = match record.result.filter(|_| !self.ignore_results) {
-                    Some("1-0") => Some(Color::White),
-                    Some("0-1") => Some(Color::Black),
-                    _ => None,
-                };
+                let winner = record.winner().filter(|_| !self.ignore_results);
                 results.add(&record.game, winner, self.plies.into(), self.side);
                 Ok(())
             })?;

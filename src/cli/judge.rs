@@ -9,8 +9,8 @@ use serde::Serialize;
 use shakmaty::Color;
 
 use super::input::{Item, Reading, Source, Tally};
-use crate::arbiter::{Judgement, Reason, result_text, side_name};
-use crate::notation::{Record, write_line, write_san};
+use crate::arbiter::{Judgement, Reason};
+use crate::notation::{Record, result_text, side_name, write_line, write_san};
 use crate::rules::{CanMate, Claim, Effort, Move, Position};
 
 /// Games judged side by side before their results are printed in order.

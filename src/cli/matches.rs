@@ -11,10 +11,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use shakmaty::CastlingMode;
 
 use super::complain;
-use crate::arbiter::result_text;
 use crate::clock::{TimeControl, parse_time};
 use crate::matches::{Adjudication, Conditions, Control, Entrant, Hypothesis, Runner, Sprt, Standings, Streak};
-use crate::notation::{read_games, read_text_file};
+use crate::notation::{read_games, read_text_file, result_text};
 use crate::rules::{Game, Position};
 use crate::tablebase::Tablebases;
 

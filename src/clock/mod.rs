@@ -2,6 +2,7 @@
 
 mod budget;
 mod chess_clock;
+mod comment;
 mod control;
 #[cfg(test)]
 mod tests;

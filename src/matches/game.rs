@@ -6,9 +6,9 @@ use shakmaty::{ByColor, Color};
 
 use super::player::{Fault, Player, Reply};
 use super::{Conditions, Control};
-use crate::arbiter::{Arbiter, Reason, Regulations, side_name};
+use crate::arbiter::{Arbiter, Reason, Regulations};
 use crate::clock::{ChessClock, Credit};
-use crate::notation::{SanError, parse_san, write_fen};
+use crate::notation::{SanError, parse_san, side_name, write_fen};
 use crate::rules::{Game, Position};
 use crate::score::Evaluation;
 
@@ -102,7 +102,7 @@ impl<'a> Table<'a> {
         }
         if let Some(ruling) = self.arbiter.ruling() {
             let at_fault = if let Reason::FlagFall(loser) = ruling.reason { Some(loser) } else { None };
-            let termination = if at_fault.is_some() { "time forfeit" } else { "normal" };
+            let termination = ruling.reason.termination();
             return Some(Finished { winner: ruling.winner, termination, reason: ruling.to_string(), at_fault });
         }
         let (winner, grounds) = self.conditions.adjudication.decide(self.game().position(), &self.scores)?;

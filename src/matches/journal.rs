@@ -10,9 +10,8 @@ use std::path::Path;
 use shakmaty::{ByColor, Color};
 
 use super::{Conditions, Control, Finished};
-use crate::arbiter::{result_text, side_name};
-use crate::notation::{Record, read_pgn, write_fen, write_pgn};
-use crate::rules::{Game, Position};
+use crate::notation::{Record, read_pgn, result_text, setup_tags, side_name, write_pgn};
+use crate::rules::Game;
 
 const MAGIC_TAG: &str = "PassantMatch";
 const VERSION: &str = "1";
@@ -72,12 +71,10 @@ impl Outcome {
         let place = place.and_then(|(pair, game)| {
             pair.parse::<u32>().ok()?.checked_sub(1).zip(["1", "2"].iter().position(|&which| which == game))
         });
-        let winner = [Some(Color::White), Some(Color::Black), None]
-            .into_iter()
-            .find(|&winner| record.result == Some(result_text(winner)));
-        let ((pair, game), winner) = place.zip(winner).ok_or("has lost its round or its result")?;
+        let has_result = record.winner().is_some() || record.is_drawn();
+        let (pair, game) = place.filter(|_| has_result).ok_or("has lost its round or its result")?;
         let at_fault = Color::ALL.into_iter().find(|&color| record.tag(FAULT_TAG) == Some(side_name(color)));
-        Ok(Self { number: 2 * pair as usize + game, winner, at_fault })
+        Ok(Self { number: 2 * pair as usize + game, winner: record.winner(), at_fault })
     }
 }
 
@@ -141,10 +138,8 @@ impl Journal {
             ("Black", names.black.clone()),
             ("Result", result.into()),
         ];
-        tags.extend(conditions.chess960.then(|| ("Variant", "Chess960".into())));
-        if *start != Position::default() || conditions.chess960 {
-            tags.extend([("SetUp", "1".into()), ("FEN", write_fen(start))]);
-        }
+        let setup = setup_tags(start, conditions.chess960);
+        tags.extend(setup.iter().map(|(name, value)| (name.as_str(), value.clone())));
         match &conditions.control {
             Control::Clock(control) => tags.push(("TimeControl", control.to_string())),
             other => tags.extend([("TimeControl", "-".into()), ("MoveLimit", other.to_string())]),

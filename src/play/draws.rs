@@ -5,7 +5,8 @@ use std::time::Duration;
 use super::session::Refused;
 use super::typed::{self, Typed};
 use super::{Opponent, Rules, Session};
-use crate::arbiter::{Refusal, side_name};
+use crate::arbiter::Refusal;
+use crate::notation::side_name;
 use crate::rules::Claim;
 
 impl Session {

@@ -5,18 +5,16 @@ use std::time::Duration;
 use shakmaty::{ByColor, Color, Square};
 
 use super::{Rules, Seat, Session, Setup};
-use crate::arbiter::{Arbiter, Notes, Reason, Regulations, Ruling, result_text, side_name};
+use crate::arbiter::{Arbiter, Notes, Regulations};
 use crate::clock::ChessClock;
-use crate::notation::{Record, read_pgn, write_fen, write_pgn};
-use crate::rules::{Game, Position};
+use crate::notation::{Record, read_pgn, result_text, setup_tags, side_name, write_pgn};
+use crate::rules::Game;
 use crate::strength::Level;
 
 const MAGIC_TAG: &str = "PassantGame";
 const VERSION: u32 = 1;
 /// The value of a tag that has nothing to tell. It is still written, so that its loss is noticed.
 const NOTHING: &str = "-";
-const SIDES: [Color; 2] = [Color::White, Color::Black];
-
 /// The tags that we write and the user may change.
 const FREE_TAGS: [&str; 3] = ["Event", "Site", "Round"];
 
@@ -26,16 +24,7 @@ fn list(words: impl IntoIterator<Item = impl ToString>) -> String {
 }
 
 fn sides(marked: ByColor<bool>) -> String {
-    list(SIDES.into_iter().filter(|&color| marked[color]).map(side_name))
-}
-
-fn termination(ruling: Option<&Ruling>) -> &'static str {
-    match ruling.map(|ruling| ruling.reason) {
-        None => "unterminated",
-        Some(Reason::FlagFall(_)) => "time forfeit",
-        Some(Reason::SecondIllegalMove(_)) => "rules infraction",
-        Some(_) => "normal",
-    }
+    list(Color::ALL.into_iter().filter(|&color| marked[color]).map(side_name))
 }
 
 impl Session {
@@ -51,26 +40,26 @@ impl Session {
         tag("Site", &"?");
         tag("Date", &setup.date);
         tag("Round", &NOTHING);
-        SIDES.into_iter().for_each(|color| tag(side_name(color), &setup.seats[color].name));
+        Color::ALL.into_iter().for_each(|color| tag(side_name(color), &setup.seats[color].name));
         tag("Result", &self.result());
-        if setup.chess960 {
-            tag("Variant", &"Chess960");
-        }
-        if setup.chess960 || game.positions()[0] != Position::default() {
-            tag("SetUp", &1);
-            tag("FEN", &write_fen(&game.positions()[0]));
+        for (name, value) in setup_tags(&game.positions()[0], setup.chess960) {
+            tag(&name, &value);
         }
         tag("TimeControl", &list(&setup.control));
-        for color in SIDES {
+        for color in Color::ALL {
             let (side, level) = (side_name(color), setup.seats[color].level);
             tag(&format!("{side}Type"), &if level.is_some() { "program" } else { "human" });
-            level.into_iter().for_each(|level| tag(&format!("{side}Elo"), &level));
+            if let Some(level) = level {
+                tag(&format!("{side}Elo"), &level);
+            }
             tag(&format!("{side}TimeLeft"), &list(self.time_left(color, now).map(ChessClock::write_time)));
         }
         tag("PlyCount", &game.plies());
         tag("CurrentPosition", &game.fen());
-        tag("Termination", &termination(self.arbiter.ruling()));
-        self.arbiter.ruling().into_iter().for_each(|ruling| tag("Reason", ruling));
+        tag("Termination", &self.arbiter.ruling().map_or("unterminated", |ruling| ruling.reason.termination()));
+        if let Some(ruling) = self.arbiter.ruling() {
+            tag("Reason", ruling);
+        }
         tag("Rules", &setup.rules.name());
         tag("IllegalMoves", &sides(notes.has_erred));
         tag("DrawOffers", &sides(notes.offers));
@@ -195,7 +184,7 @@ impl Saved<'_> {
 
     fn notes(&self, game: &Game) -> Result<Notes, String> {
         let marked = |name| {
-            let sides = self.read_list(name, |word| SIDES.into_iter().find(|&color| side_name(color) == word))?;
+            let sides = self.read_list(name, |word| Color::ALL.into_iter().find(|&color| side_name(color) == word))?;
             Ok::<_, String>(ByColor::new_with(|color| sides.contains(&color)))
         };
         let man = |word: &str| word.parse::<Square>().ok().filter(|&at| game.position().occupied().contains(at));

@@ -8,9 +8,9 @@ use super::opponent::Decision;
 use super::typed::{self, Typed};
 use super::words::clock_face;
 use super::{Command, Opponent, Rules, Setup};
-use crate::arbiter::{Arbiter, Refusal, Regulations, result_text, side_name};
+use crate::arbiter::{Arbiter, Refusal, Regulations};
 use crate::clock::ChessClock;
-use crate::notation::{Record, man_on, move_number, write_san};
+use crate::notation::{Record, man_on, move_number, result_text, side_name, write_san};
 use crate::rules::{Game, Move, Position};
 
 /// A refusal names at most this many of the moves that are left.
@@ -215,7 +215,7 @@ impl Session {
     /// Writes down and tells of the move that has just been played from `before`.
     fn record(&mut self, before: &Position, mv: Move, now: Duration) {
         let time = self.time_left(before.turn(), now);
-        self.comments.push(time.map_or(String::new(), |time| format!("[%clk {}]", ChessClock::write_time(time))));
+        self.comments.push(time.map(ChessClock::write_comment).unwrap_or_default());
         let check = if self.position().in_check() && !self.is_over() { ", check" } else { "" };
         self.tell(format!(
             "{} plays {} {}{check}.",
@@ -307,7 +307,7 @@ impl Session {
         self.edited.annotations.truncate(ply);
         let times = ByColor::new_with(|color| {
             let mut own = game.positions().iter().zip(&self.comments).filter(|(position, _)| position.turn() == color);
-            ChessClock::read_time(own.next_back()?.1.split_once("[%clk")?.1.split_once(']')?.0)
+            own.next_back().and_then(|(_, comment)| ChessClock::read_comment(comment))
         });
         let clock = self.setup.clock(&game.positions()[0]).map(|clock| clock.resumed(ply, times));
         self.arbiter = Arbiter::new(game, clock, Regulations::default());

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use shakmaty::{Color, Role};
 
-use crate::arbiter::side_name;
-use crate::notation::{role_name, write_san};
+use crate::notation::{role_name, side_name, write_san};
 use crate::rules::{Game, Position};
 
 /// Below this a clock shows tenths.

@@ -4,8 +4,7 @@ use shakmaty::{CastlingMode, Color};
 
 use super::marker::{Marker, cut};
 use super::{Mark, MoveReport, Report, Value};
-use crate::arbiter::side_name;
-use crate::notation::{Entry, Record, parse_san, write_entry, write_fen, write_pgn};
+use crate::notation::{Entry, Record, parse_san, setup_tags, side_name, write_entry, write_pgn};
 use crate::rules::{Game, Position};
 
 /// `[%eval 0.35]` or `[%eval #-3]`, as Lichess writes it. A mate on the board has none.
@@ -33,12 +32,9 @@ pub(super) fn line_from(position: &Position, moves: &[String]) -> Record {
     line
 }
 
-/// The tags that a reader needs to set up `start`.
-fn setup_tags(start: &Position) -> Vec<(String, String)> {
-    let variant = (start.castling_mode() == CastlingMode::Chess960).then(|| ("Variant", "Chess960".to_owned()));
-    let setup =
-        [("SetUp", "1".to_owned()), ("FEN", write_fen(start))].into_iter().filter(|_| *start != Position::default());
-    variant.into_iter().chain(setup).map(|(name, value)| (name.to_owned(), value)).collect()
+/// The tags that set up `start`, as Chess960 only if its castling needs that.
+pub(super) fn start_tags(start: &Position) -> Vec<(String, String)> {
+    setup_tags(start, start.castling_mode() == CastlingMode::Chess960)
 }
 
 fn annotate_move(record: &mut Record, ply: usize, mv: &MoveReport) {
@@ -75,7 +71,7 @@ pub fn annotate(entry: &Entry, report: &Report) -> String {
     // A bare position or list of moves needs tags to stand among other games.
     if record.tags.is_empty() {
         record.tags = vec![("Event".into(), "?".into()), ("Result".into(), report.result.into())];
-        record.tags.extend(setup_tags(&record.game.positions()[0]));
+        record.tags.extend(start_tags(&record.game.positions()[0]));
     }
     if !report.moves.is_empty() {
         let [white, black] = Color::ALL.map(|color| report.totals(color).shown_accuracy());
@@ -117,7 +113,7 @@ pub fn exercises(entry: &Entry, report: &Report, wanted: impl Fn(Color) -> bool)
                 .map(|(name, unknown)| copied(name, unknown)),
         );
         record.tags.push(("Result".into(), "*".into()));
-        record.tags.extend(setup_tags(position));
+        record.tags.extend(start_tags(position));
         record.introduction = format!("{} to move. {CHALLENGE}", side_name(mv.mover));
         *record.comments.first_mut()? = eval_command(mv.best.0).unwrap_or_default();
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::clock::TimeControl;
+use crate::clock::{ChessClock, TimeControl};
 use crate::notation::Record;
 
 /// Time trouble is having less than this part of the starting time, and at most this long.
@@ -16,15 +16,10 @@ pub struct Reading {
     pub is_trouble: bool,
 }
 
-fn read_clock(comment: &str) -> Option<Duration> {
-    let text = comment.split_once("[%clk")?.1.split_once(']')?.0;
-    let seconds = text.trim().split(':').try_fold(0.0, |total, part| Some(total * 60.0 + part.parse::<f64>().ok()?))?;
-    Duration::try_from_secs_f64(seconds).ok()
-}
-
 /// A reading for each move that has one.
 pub fn readings(record: &Record) -> Vec<Option<Reading>> {
-    let clocks: Vec<Option<Duration>> = record.comments.iter().map(|comment| read_clock(comment)).collect();
+    let clocks: Vec<Option<Duration>> =
+        record.comments.iter().map(|comment| ChessClock::read_comment(comment)).collect();
     let control = record.tag("TimeControl").and_then(|text| text.parse::<TimeControl>().ok());
     let start = control.map(|control| control.period(0).time).or(clocks.iter().copied().flatten().next());
     let limit = (start.unwrap_or_default() / TROUBLE_DIVISOR).min(MAX_TROUBLE);

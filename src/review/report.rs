@@ -8,8 +8,7 @@ use super::reasons::Kind;
 use super::totals::to_tenths;
 use super::value::Keyed;
 use super::{Assessment, Mark, Phase, Totals, Value};
-use crate::arbiter::side_name;
-use crate::notation::{Entry, Unread, move_number, write_fen, write_san};
+use crate::notation::{Entry, Unread, move_number, side_name, write_fen, write_san};
 use crate::rules::Position;
 
 /// `docs/review.md` describes the keys.

@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use crate::arbiter::side_name;
 use crate::cli::input::{Item, printable};
 use crate::engine::Line;
-use crate::notation::{Expectation, number_line, write_line};
+use crate::notation::{Expectation, number_line, side_name, write_line};
 use crate::review::{Findings, Keyed, Value};
 use crate::rules::{Game, Position};
 use crate::score::{Bound, Evaluation};

@@ -6,8 +6,7 @@ use anyhow::Result;
 use shakmaty::Color;
 
 use super::sitting::{Parting, Sitting, Waited, listen};
-use crate::arbiter::side_name;
-use crate::notation::{decode, draw_board};
+use crate::notation::{decode, draw_board, side_name};
 use crate::play::{Command, HELP, Session, list_men, score_sheet};
 
 /// No command comes near this. The rest of a longer line is dropped.

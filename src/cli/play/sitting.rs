@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use crossbeam_channel::{Receiver, bounded, select};
 
-use crate::arbiter::result_text;
+use crate::notation::result_text;
 use crate::play::{Command, Opponent, SaveFile, Session};
 
 /// How often the flag is looked at, and the clocks are drawn.

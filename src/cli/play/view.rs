@@ -10,7 +10,7 @@ use ratatui::widgets::{Paragraph, Wrap};
 use shakmaty::Color;
 
 use super::board::{Board, Marks, Palette};
-use crate::arbiter::side_name;
+use crate::notation::side_name;
 use crate::play::{HELP, Rules, Session, captured_by, clock_face, score_sheet};
 
 const PANEL_WIDTH: u16 = 32;

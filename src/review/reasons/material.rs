@@ -2,8 +2,7 @@
 
 use shakmaty::{ByColor, Color, Role};
 
-use crate::arbiter::side_name;
-use crate::notation::{number_line, role_name, write_line};
+use crate::notation::{number_line, role_name, side_name, write_line};
 use crate::rules::{Move, Position, piece_value};
 
 /// Material must be won within this many plies, and still be held after this many. Beyond that a line is guesswork.
