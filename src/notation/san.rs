@@ -1,5 +1,7 @@
 //! Algebraic notation: written as PGN wants it, and read as people write it.
 
+pub mod paths;
+
 use shakmaty::san::SanPlus;
 use shakmaty::{CastlingSide, File, Rank, Role, Square};
 

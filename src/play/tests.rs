@@ -112,6 +112,15 @@ fn an_illegal_move_binds_the_man_that_was_meant() {
 }
 
 #[test]
+fn an_illegal_move_in_small_letters_names_the_same_man_as_in_capitals() {
+    for text in ["Ne3", "ne3", "NE3", "\u{2658}e3"] {
+        let mut table = shared("4k3/8/8/8/8/8/4P3/N3K3 w - -", Rules::Tournament);
+        table.hears(text, "touched the knight on a1").hears("qe4", "names no move");
+        assert!(!table.session.is_over(), "{text}");
+    }
+}
+
+#[test]
 fn a_pawn_left_on_the_last_rank_becomes_a_queen_at_a_price() {
     let fen = "8/P6k/8/8/8/8/8/K7 w - -";
     shared(fen, Rules::Casual).hears("a8", "must become a queen").hears("a8n", "a8=N");

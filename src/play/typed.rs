@@ -1,8 +1,8 @@
 //! A typed move: legal, illegal, or a slip of the fingers that names no move.
 
-use shakmaty::{File, Rank, Role, Square, attacks};
+use shakmaty::Square;
 
-use crate::notation::{SanError, parse_san};
+use crate::notation::{SanError, parse_san, paths_meant};
 use crate::rules::{Move, Position};
 
 pub enum Typed {
@@ -46,7 +46,7 @@ pub fn read(position: &Position, text: &str) -> Typed {
         {
             Typed::Legal(mv)
         }
-        Some((spelling, Err(SanError::Illegal(why)))) => match paths(position, spelling).as_slice() {
+        Some((spelling, Err(SanError::Illegal(why)))) => match paths_meant(position, spelling).as_slice() {
             [] => Typed::Slip(format!("{text:.20} names no move: {why}.")),
             &[path] => Typed::Illegal { why, path: Some(path) },
             _ => Typed::Illegal { why, path: None },
@@ -54,38 +54,4 @@ pub fn read(position: &Position, text: &str) -> Typed {
         Some((_, Err(error))) => Typed::Slip(format!("{text:.20} is not clear: {error}.")),
         None => Typed::Slip(format!("\"{text:.20}\" is not a move or a command. Type help for a list.")),
     }
-}
-
-/// The origins and target that a readable move could mean, among the mover's men.
-fn paths(position: &Position, text: &str) -> Vec<(Square, Square)> {
-    let (turn, king) = (position.turn(), position.king(position.turn()));
-    let circles = text.matches(['O', 'o', '0']).count();
-    if circles >= 2 {
-        return vec![(king, Square::from_coords(if circles == 2 { File::G } else { File::C }, king.rank()))];
-    }
-    let Some(end) = text.rfind(|c| Rank::from_char(c).is_some()) else { return Vec::new() };
-    let mut letters: Vec<char> = text[..=end].chars().filter(|c| c.is_alphanumeric() && *c != 'x').collect();
-    let (rank, file) = (letters.pop().and_then(Rank::from_char), letters.pop().and_then(File::from_char));
-    let Some(to) = file.zip(rank).map(|(file, rank)| Square::from_coords(file, rank)) else { return Vec::new() };
-
-    let figurine = text.chars().find_map(|c| "♙♘♗♖♕♔♟♞♝♜♛♚".chars().position(|figurine| figurine == c));
-    let letter = letters.first().filter(|c| c.is_uppercase()).and_then(|&c| Role::from_char(c));
-    let file = letters.iter().find_map(|&c| File::from_char(c));
-    let rank = letters.iter().find_map(|&c| Rank::from_char(c));
-    let named = letter.or(figurine.map(|index| Role::ALL[index % Role::ALL.len()]));
-    let role = named.or((file.is_none() || rank.is_none()).then_some(Role::Pawn));
-    let file = file.or((role == Some(Role::Pawn)).then_some(to.file()));
-    let fits = |from: &Square| {
-        *from != to
-            && role.is_none_or(|role| position.role_at(*from) == Some(role))
-            && file.is_none_or(|file| file == from.file())
-            && rank.is_none_or(|rank| rank == from.rank())
-    };
-    let men: Vec<Square> = position.by_color(turn).into_iter().filter(fits).collect();
-    // Of two like men, the one whose way of moving leads there is meant.
-    let leads_there = |from: &&Square| {
-        position.piece_at(**from).is_some_and(|man| attacks::attacks(**from, man, Default::default()).contains(to))
-    };
-    let likely: Vec<Square> = men.iter().filter(leads_there).copied().collect();
-    (if likely.is_empty() { men } else { likely }).into_iter().map(|from| (from, to)).collect()
 }
