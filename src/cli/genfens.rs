@@ -2,11 +2,13 @@
 
 use std::io::{Write, stdout};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
+use crossbeam_channel::never;
 use fastrand::Rng;
 
-use crate::engine::{Engine, Event, Limits};
-use crate::notation::{read_games, read_text_file};
+use crate::engine::Limits;
+use crate::notation::read_openings;
+use crate::review::{Analyst, Equipment};
 use crate::rules::Game;
 use crate::score::Evaluation;
 
@@ -32,13 +34,6 @@ impl Args {
     }
 }
 
-fn read_book(path: &str) -> Result<Vec<Game>> {
-    let book =
-        read_games(&read_text_file(path.as_ref())?).map(|record| Ok(record?.game)).collect::<Result<Vec<_>>>()?;
-    ensure!(!book.is_empty(), "it holds no opening");
-    Ok(book)
-}
-
 fn random_opening(book: &[Game], rng: &mut Rng) -> Option<Game> {
     let (mut game, plies) =
         rng.choice(book).map_or((Game::default(), RANDOM_PLIES), |game| (game.clone(), RANDOM_PLIES_AFTER_BOOK));
@@ -48,25 +43,24 @@ fn random_opening(book: &[Game], rng: &mut Rng) -> Option<Game> {
     (!game.is_over_or_claimable()).then_some(game)
 }
 
+fn is_balanced(analyst: &mut Analyst, game: &Game) -> bool {
+    let findings = analyst.search(game, &Limits::nodes(CHECK_NODES), |_| {});
+    let score = findings.lines.first().map(|line| line.score);
+    matches!(score, Some(Evaluation::Centipawns(centipawns)) if centipawns.abs() <= MAX_CENTIPAWNS)
+}
+
 pub fn run(args: &Args) -> Result<()> {
     let seed = args.word_after("seed").map_or(Ok(0), str::parse).context("the seed must be a whole number")?;
-    let path = args.word_after("book").filter(|&path| path != "None");
-    let book = path.map_or(Ok(Vec::new()), |path| read_book(path).with_context(|| format!("cannot use {path}")))?;
-    let (mut rng, (mut engine, events)) = (Rng::with_seed(seed), Engine::new()?);
-    let mut is_balanced = |game: &Game| {
-        engine.go(game.clone(), Limits::nodes(CHECK_NODES));
-        let search = events.iter().take_while(|event| !matches!(event, Event::BestMove { .. }));
-        let score = search
-            .filter_map(|event| if let Event::Lines(lines, _) = event { Some(lines[0].score) } else { None })
-            .last();
-        matches!(score, Some(Evaluation::Centipawns(centipawns)) if centipawns.abs() <= MAX_CENTIPAWNS)
+    let book = match args.word_after("book") {
+        None | Some("None") => Vec::new(),
+        Some(path) => read_openings(path.as_ref(), Ok).with_context(|| format!("cannot use {path}"))?,
     };
+    let mut rng = Rng::with_seed(seed);
+    let mut analyst = Analyst::new(&Equipment { settings: Vec::new(), interrupt: never(), notify: super::complain })?;
     for _ in 0..args.count {
-        let Some(game) = (0..MAX_ATTEMPTS).filter_map(|_| random_opening(&book, &mut rng)).find(&mut is_balanced)
-        else {
-            bail!("the book leads to no balanced opening");
-        };
-        writeln!(stdout(), "info string genfens {}", game.fen())?;
+        let mut attempts = (0..MAX_ATTEMPTS).filter_map(|_| random_opening(&book, &mut rng));
+        let game = attempts.find(|game| is_balanced(&mut analyst, game));
+        writeln!(stdout(), "info string genfens {}", game.context("the book leads to no balanced opening")?.fen())?;
     }
     Ok(())
 }

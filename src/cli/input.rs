@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::complain;
-use crate::notation::{Entry, Letters, Reader, mentions_a_move, read_text};
+use crate::notation::{Entry, Letters, Reader, mentions_a_move};
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Reading {
@@ -48,11 +48,6 @@ fn looks_like_path(input: &str) -> bool {
     let is_a_name = input.len() > "Qa1b2".len() && input != "startpos" && !mentions_a_move(input);
     let ranks = input.matches('/').count() + 1;
     has_extension || is_one_word && (input.contains('\\') || (2..8).contains(&ranks) || ranks == 1 && is_a_name)
-}
-
-/// All the text that `input` is, or names.
-pub fn read(input: &str) -> Result<String> {
-    Source::of(input).open().and_then(read_text).with_context(|| format!("cannot read {input}"))
 }
 
 /// Users' text as it may go to a terminal.

@@ -1,7 +1,7 @@
 //! `passant match`
 
 use std::io::{Write, stdout};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -12,9 +12,11 @@ use shakmaty::CastlingMode;
 
 use super::complain;
 use crate::clock::{TimeControl, parse_time};
-use crate::matches::{Adjudication, Conditions, Control, Entrant, Hypothesis, Runner, Sprt, Standings, Streak};
-use crate::notation::{read_games, read_text_file, result_text};
-use crate::rules::{Game, Position};
+use crate::matches::{
+    Adjudication, Conditions, Control, Entrant, Hypothesis, Runner, Sprt, Standings, Streak, openings,
+};
+use crate::notation::result_text;
+use crate::rules::Game;
 use crate::tablebase::Tablebases;
 
 /// Play two UCI engines against each other, and measure the first one's Elo
@@ -127,37 +129,16 @@ fn parse_chance(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Args {
-    fn read_openings(&self, path: &Path) -> Result<Vec<Game>> {
-        let (text, mut openings) = (read_text_file(path)?, Vec::new());
-        for (number, record) in (1..).zip(read_games(&text)) {
-            let mut game = record?.game;
-            while self.opening_plies.is_some_and(|plies| game.plies() > plies) && game.take_back() {}
-            ensure!(!game.moves().contains(&None), "opening {number} has a null move");
-            ensure!(
-                !game.is_over_or_claimable(),
-                "opening {number} is a finished game; --opening-plies cuts games short"
-            );
-            openings.push(game);
-        }
-        ensure!(!openings.is_empty(), "it holds no opening");
-        Ok(openings)
-    }
-
     fn openings(&self) -> Result<Vec<Game>> {
-        let mut openings = match &self.openings {
-            Some(path) => self.read_openings(path).with_context(|| format!("cannot use {}", path.display()))?,
-            None if self.chess960 => {
-                (0..960).map(|number| Game::starting_at(Position::chess960(number, number))).collect()
+        let mut games = match &self.openings {
+            Some(path) => {
+                openings::read(path, self.opening_plies).with_context(|| format!("cannot use {}", path.display()))?
             }
+            None if self.chess960 => openings::every_chess960_start(),
             None => vec![Game::default()],
         };
-        if self.seed != 0 {
-            // An order of our own making, which no library's update can change under a saved match.
-            openings.sort_by_cached_key(|opening| {
-                (opening.position().key() ^ self.seed).wrapping_mul(self.seed.wrapping_mul(0x9e37_79b9_7f4a_7c16) | 1)
-            });
-        }
-        Ok(openings)
+        openings::shuffle(&mut games, self.seed);
+        Ok(games)
     }
 
     fn adjudication(&self) -> Result<Adjudication> {

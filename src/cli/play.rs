@@ -16,8 +16,9 @@ use shakmaty::{ByColor, CastlingMode, Color};
 use self::board::Palette;
 use self::sitting::{Parting, Sitting};
 use super::complain;
+use super::input::{Reading, Source};
 use crate::clock::TimeControl;
-use crate::notation::{read_games, side_name};
+use crate::notation::{Entry, side_name};
 use crate::play::{Rules, SaveFile, Seat, Session, Setup};
 use crate::rules::Position;
 use crate::strength::Level;
@@ -78,10 +79,12 @@ pub struct Args {
 
 fn read_start(input: &str) -> Result<Position> {
     ensure!(input != "-", "standard input is needed for the moves");
-    let text = super::input::read(input)?;
-    let mut games = read_games(&text);
-    let record = games.next().context("it holds no position")??;
-    ensure!(games.next().is_none(), "it holds more than one game or position");
+    let mut items = Source::of(input).items(&Reading::default());
+    let Entry { record, fault, .. } = items.next().context("it holds no position")??.entry;
+    if let Some(fault) = fault {
+        bail!(fault);
+    }
+    ensure!(items.next().transpose()?.is_none(), "it holds more than one game or position");
     record.repairs.iter().for_each(|repair| complain(&format!("note: {repair}")));
     Ok(record.game.position().clone())
 }

@@ -4,19 +4,23 @@
 //! this format's version and a fingerprint of the conditions.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use shakmaty::{ByColor, Color};
 
 use super::{Conditions, Control, Finished};
-use crate::notation::{Record, read_pgn, result_text, setup_tags, side_name, write_pgn};
+use crate::notation::{Entry, Letters, Reader, Record, result_text, setup_tags, side_name, write_pgn};
 use crate::rules::Game;
 
 const MAGIC_TAG: &str = "PassantMatch";
 const VERSION: &str = "1";
 const EVENT: &str = "Passant match";
 const FAULT_TAG: &str = "AtFault";
+/// What each game ends in.
+const BLANK_LINE: &[u8] = b"\n\n";
+/// Holds two of the longest games that the Laws allow, with their comments.
+const TAIL_BYTES: u64 = 8 << 20;
 
 /// A game as the standings need it. Games are numbered from zero, and the first engine is White in the even ones.
 #[derive(Clone, Copy, Debug)]
@@ -78,21 +82,42 @@ impl Outcome {
     }
 }
 
-/// The length of `text` without a last game that was cut off in mid-write.
-fn whole_length(text: &str) -> usize {
-    let opening = format!("[Event \"{EVENT}\"]");
-    let last = text.rfind("\n[Event ").map_or(0, |at| at + 1);
-    let is_whole = |game: &str| {
-        [" 1-0", " 0-1", " 1/2-1/2"].iter().any(|result| game.trim_end().replace('\n', " ").ends_with(result))
-    };
+/// The file's last bytes as text, and where they start. Any beyond ASCII become `?`, so that offsets still hold and a
+/// write that was cut inside a character does no harm.
+fn read_tail(mut file: &File) -> io::Result<(u64, String)> {
+    let (start, mut bytes) = (file.metadata()?.len().saturating_sub(TAIL_BYTES), Vec::new());
+    file.seek(SeekFrom::Start(start))?;
+    file.read_to_end(&mut bytes)?;
+    Ok((start, bytes.into_iter().map(|byte| if byte.is_ascii() { byte.into() } else { '?' }).collect()))
+}
+
+/// `text` without a last game that was cut off in mid-write.
+fn whole_games(text: &str) -> &str {
+    let first_tag = format!("[Event \"{EVENT}\"]");
+    let last_game = text.rfind("\n[Event ").map_or(0, |at| at + 1);
     let last_line = text.rfind('\n').map_or(0, |at| at + 1);
-    if last_line < text.len() && opening.starts_with(&text[last_line..]) {
-        last_line
-    } else if text[last..].starts_with(&opening) && !is_whole(&text[last..]) {
-        last
+    let has_result = matches!(text.split_whitespace().next_back(), Some("1-0" | "0-1" | "1/2-1/2"));
+    if last_line < text.len() && first_tag.starts_with(&text[last_line..]) {
+        &text[..last_line]
+    } else if text[last_game..].starts_with(&first_tag) && !has_result {
+        &text[..last_game]
     } else {
-        text.len()
+        text
     }
+}
+
+/// The games in the first `length` bytes, which must all be from the match that has this `signature`.
+fn read_outcomes(mut file: &File, length: u64, signature: &str) -> io::Result<Vec<Outcome>> {
+    file.rewind()?;
+    let read = |(number, entry): (usize, io::Result<Entry>)| {
+        let Entry { record, fault, .. } = entry?;
+        match fault {
+            Some(fault) => Err(format!("game {number}, {fault}")),
+            None => Outcome::read(&record, signature).map_err(|cause| format!("game {number} {cause}")),
+        }
+        .map_err(io::Error::other)
+    };
+    (1..).zip(Reader::new(file.take(length), Letters::default())?).map(read).collect()
 }
 
 impl Journal {
@@ -104,25 +129,21 @@ impl Journal {
             // Some file systems have no locks.
             std::fs::TryLockError::Error(_) => Ok(()),
         })?;
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes)?;
-        // A write may have been cut inside a character.
-        let text = match std::str::from_utf8(&bytes) {
-            Err(error) if error.error_len().is_none() => std::str::from_utf8(&bytes[..error.valid_up_to()]),
-            text => text,
-        };
-        let text = text.map_err(|_| io::Error::other("it is not from a Passant match; give a new file"))?;
-        let (text, signature) = (&text[..whole_length(text)], signature(conditions));
-        let read = |(number, record): (usize, Result<Record, _>)| {
-            let record = record.map_err(|error| io::Error::other(format!("game {number}, {error}")))?;
-            Outcome::read(&record, &signature).map_err(|cause| io::Error::other(format!("game {number} {cause}")))
-        };
-        let outcomes = (1..).zip(read_pgn(text)).map(read).collect::<io::Result<_>>()?;
-        if text.len() < bytes.len() {
-            File::options().write(true).open(path)?.set_len(text.len() as u64)?;
+        let ((tail_start, tail), signature) = (read_tail(&file)?, signature(conditions));
+        let whole = whole_games(&tail);
+        let length = tail_start + whole.len() as u64;
+        let outcomes = read_outcomes(&file, length, &signature)?;
+        // The reader passes over remarks and reads UTF-16, but neither is a file to add games to.
+        if !whole.trim().is_empty() && !whole.contains(MAGIC_TAG) {
+            return Err(io::Error::other("it is not from a Passant match; give a new file"));
         }
-        let newlines = text.chars().rev().filter(|&c| c != '\r').take_while(|&c| c == '\n').count();
-        file.write_all(&b"\n\n"[if text.is_empty() { 2 } else { newlines.min(2) }..])?;
+        if whole.len() < tail.len() {
+            File::options().write(true).open(path)?.set_len(length)?;
+        }
+        if length > 0 {
+            let newlines = whole.chars().rev().filter(|&c| c != '\r').take_while(|&c| c == '\n').count();
+            file.write_all(&BLANK_LINE[newlines.min(BLANK_LINE.len())..])?;
+        }
         Ok((Self { file, signature }, outcomes))
     }
 

@@ -4,6 +4,7 @@ mod adjudication;
 mod child;
 mod game;
 mod journal;
+pub mod openings;
 mod player;
 mod runner;
 mod statistics;

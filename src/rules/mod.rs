@@ -18,6 +18,8 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 mod threats;
+#[cfg(feature = "lab")]
+pub mod unstable;
 
 pub use exchange::piece_value;
 pub use game::{Claim, Ending, Game};

@@ -210,6 +210,7 @@ fn a_file_from_another_match_or_program_is_refused_and_left_alone() {
         (arena.read("games.pgn"), "other engines"),
         ("[Event \"Mine\"]\n1. e4".into(), "not from a Passant match"),
         ("notes".into(), "line 1"),
+        ("# notes\n".into(), "not from a Passant match"),
     ] {
         arena.write("games.pgn", &text);
         let ran = arena.play(&arena.script("exit"), "--games 1 --depth 2");

@@ -8,8 +8,9 @@ use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use fearless_simd::{Level, dispatch};
 use passant::lab::eval::Network;
-use passant::lab::notation::{decode, parse_fen};
+use passant::lab::notation::read_openings;
 use passant::lab::rules::Position;
+use passant::lab::rules::unstable::GameInternals;
 use passant::lab::tablebase::Tablebases;
 use rayon::prelude::*;
 
@@ -19,6 +20,12 @@ use crate::self_play::{self, Player};
 use crate::shard::{self, Record};
 use crate::teacher::{Labeller, Teacher};
 use crate::trees;
+
+const CHESS960_ONE_IN: u8 = 12;
+const CHESS960_STARTS: u32 = 960;
+/// The usual start needs more random moves than the others, to give as many different games.
+const RANDOM_PLIES: Range<u8> = 0..3;
+const RANDOM_PLIES_FROM_USUAL_START: Range<u8> = 4..9;
 
 /// Generate labelled positions. Shards that exist are skipped, so a stopped run resumes
 #[derive(clap::Args)]
@@ -50,7 +57,7 @@ pub struct Args {
     /// Positions in each shard
     #[arg(long, default_value_t = 1 << 20)]
     shard_size: u32,
-    /// Files of start positions, one FEN a line. Each file is drawn from equally often
+    /// Files of openings in FEN, EPD or PGN. Each file is drawn from equally often
     #[arg(long)]
     book: Vec<PathBuf>,
 }
@@ -66,21 +73,17 @@ enum Source {
 }
 
 fn read_book(path: &Path) -> Result<Vec<Position>> {
-    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let text = decode(&bytes);
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-    let parse = |(number, line)| Ok(parse_fen(line).with_context(|| format!("{}, line {number}", path.display()))?.0);
-    let book = lines.map(parse).collect::<Result<Vec<_>>>()?;
-    ensure!(!book.is_empty(), "{} holds no position", path.display());
-    Ok(book)
+    read_openings(path, |game| Ok(game.position().clone())).with_context(|| format!("cannot use {}", path.display()))
 }
 
 /// A book position, or now and then a double Chess960 start, with a few random moves played.
 fn start(books: &[Vec<Position>], rng: &mut Rng) -> Position {
-    let (mut position, random_plies): (Position, Range<u8>) = match rng.choice(books) {
-        _ if rng.u8(..12) == 0 => (Position::chess960(rng.u32(..960), rng.u32(..960)), 0..3),
-        Some(book) => (book[rng.usize(..book.len())].clone(), 0..3),
-        None => (Position::default(), 4..9),
+    let (mut position, random_plies) = match rng.choice(books) {
+        _ if rng.u8(..CHESS960_ONE_IN) == 0 => {
+            (Position::chess960(rng.u32(..CHESS960_STARTS), rng.u32(..CHESS960_STARTS)), RANDOM_PLIES)
+        }
+        Some(book) => (book[rng.usize(..book.len())].clone(), RANDOM_PLIES),
+        None => (Position::default(), RANDOM_PLIES_FROM_USUAL_START),
     };
     for _ in 0..rng.u8(random_plies) {
         let mut moves = position.legal_moves();

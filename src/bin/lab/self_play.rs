@@ -5,7 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use fearless_simd::Level;
 use passant::lab::eval::{Network, OUTPUT_SCALE};
-use passant::lab::rules::{FIFTY_MOVES, Position};
+use passant::lab::rules::unstable::GameInternals;
+use passant::lab::rules::{Ending, Game, Position};
 use passant::lab::search::{Signals, Table, Task, Variation, Worker, network_units};
 use passant::lab::tablebase::Tablebases;
 use shakmaty::Color;
@@ -16,6 +17,10 @@ use crate::shard::Record;
 const RESULT_SHARE: f32 = 0.25;
 /// An iteration is finished past the soft limit, but not past this many times it.
 const HARD_OVER_SOFT: u64 = 10;
+/// The table grows with the nodes a move.
+const NODES_A_MEGABYTE: usize = 2000;
+/// A label stays this far from a certain result, whose value would be infinite.
+const LEAST_DOUBT: f32 = 1e-4;
 
 /// A search on the calling thread, for playing both sides of a game.
 pub struct Player {
@@ -28,15 +33,15 @@ impl Player {
     pub fn new(network: &Arc<Network>, soft_nodes: u64) -> Result<Self> {
         Ok(Self {
             worker: Worker::new(Arc::clone(network))?,
-            table: Table::new(1 + soft_nodes as usize / 2000)?,
+            table: Table::new(1 + soft_nodes as usize / NODES_A_MEGABYTE)?,
             soft_nodes,
         })
     }
 
     /// The best line in the last position of `game`, unless there is no move.
     pub fn think(&mut self, game: &[Position]) -> Option<Variation> {
-        let (moves, signals) =
-            (Some(game.last()?.legal_moves()).filter(|moves| !moves.is_empty())?, Signals::new(false));
+        let moves = Some(game.last()?.legal_moves()).filter(|moves| !moves.is_empty())?;
+        let signals = Signals::new(false);
         self.table.age();
         let mut task = Task::new(game, &moves, &self.table, &signals);
         (task.limits.soft_nodes, task.limits.nodes) = (self.soft_nodes, HARD_OVER_SOFT * self.soft_nodes);
@@ -45,42 +50,38 @@ impl Player {
 }
 
 /// The winner, or `None` for a draw, once the game is decided.
-fn result(game: &[Position], tablebases: Option<&Tablebases>) -> Option<Option<Color>> {
-    let position = game.last()?;
-    if position.legal_moves().is_empty() {
-        return Some(position.in_check().then_some(!position.turn()));
+fn result(game: &Game, tablebases: Option<&Tablebases>) -> Option<Option<Color>> {
+    if game.is_over_or_claimable() {
+        return Some((game.ending() == Some(Ending::Checkmate)).then_some(!game.position().turn()));
     }
-    let occurrences = game.iter().filter(|earlier| earlier.key() == position.key()).count();
-    if occurrences >= 3 || position.halfmoves() >= FIFTY_MOVES || position.has_insufficient_material() {
-        return Some(None);
-    }
-    tablebases?.winner(position)
+    tablebases?.winner(game.position())
 }
 
 /// Blends a value for the mover with its share of the game's points, on the scale that the trainer's loss uses.
 fn label(value: i32, points: f32) -> i32 {
     let expected = 1.0 / (1.0 + (-value as f32 / OUTPUT_SCALE as f32).exp());
-    let blend = (expected + RESULT_SHARE * (points - expected)).clamp(1e-4, 1.0 - 1e-4);
+    let blend = (expected + RESULT_SHARE * (points - expected)).clamp(LEAST_DOUBT, 1.0 - LEAST_DOUBT);
     ((blend / (1.0 - blend)).ln() * OUTPUT_SCALE as f32).round() as i32
 }
 
 pub fn play_game(player: &mut Player, start: Position, tablebases: Option<&Tablebases>, records: &mut Vec<Record>) {
-    let (mut game, mut samples) = (vec![start], Vec::new());
+    let (mut game, mut samples) = (Game::starting_at(start), Vec::new());
     let winner = loop {
         if let Some(winner) = result(&game, tablebases) {
             break winner;
         }
-        let Some(line) = player.think(&game) else { return };
-        let (position, mv) = (&game[game.len() - 1], line.moves[0]);
+        let Some(line) = player.think(game.positions()) else { return };
+        let (position, mv) = (game.position(), line.moves[0]);
         // A static evaluation is not meant to see captures or mates.
         if !position.in_check() && !mv.is_noisy() && !line.score.is_decisive() {
-            samples.push((game.len() - 1, network_units(line.score, position)));
+            samples.push((game.plies(), network_units(line.score, position)));
         }
-        game.push(position.after(mv));
+        game.push(mv);
     };
     for (ply, value) in samples {
-        let points = winner.map_or(0.5, |winner| f32::from(winner == game[ply].turn()));
-        records.push(Record::new(&game[ply], label(value, points)));
+        let position = &game.positions()[ply];
+        let points = winner.map_or(0.5, |winner| f32::from(winner == position.turn()));
+        records.push(Record::new(position, label(value, points)));
     }
 }
 
