@@ -10,6 +10,7 @@ mod clock;
 mod diagram;
 mod engine;
 mod eval;
+mod interrupt;
 mod matches;
 mod memory;
 mod notation;
@@ -37,5 +38,7 @@ pub mod lab {
     macro_rules! expose {
         ($($module:ident),*) => {$(pub mod $module { pub use crate::$module::*; })*};
     }
-    expose!(arbiter, clock, eval, matches, memory, notation, rules, score, search, storage, strength, tablebase);
+    expose!(
+        arbiter, clock, eval, interrupt, matches, memory, notation, rules, score, search, storage, strength, tablebase
+    );
 }

@@ -13,8 +13,9 @@ use self::answer::Answer;
 use self::live::Live;
 use super::complain;
 use super::input::{Item, Reading, Source, Tally};
-use super::searching::{Searching, interrupt};
+use super::searching::Searching;
 use crate::engine::{Limits, Setting};
+use crate::interrupt::{self, Again};
 use crate::notation::{Entry, Expectation, PgnError, draw_board, parse_san};
 use crate::review::{Analyst, Equipment, Findings, in_order};
 use crate::rules::MAX_MOVES;
@@ -180,7 +181,7 @@ pub fn run(args: &Args) -> Result<()> {
         true => (args.searching.threads(), 1),
         false => (1, if is_repeatable { 1 } else { args.searching.threads() }),
     };
-    let mut equipment = args.searching.equipment(analysts, threads, interrupt()?);
+    let mut equipment = args.searching.equipment(analysts, threads, interrupt::channel(Again::Exits)?);
     equipment.settings.push(Setting::MultiPv(args.lines as usize));
     // The table is saved over the file, so a smaller one would lose most of it.
     let saved = args.hash_file.as_deref().filter(|_| args.searching.hash.is_none()).and_then(TableFile::megabytes_of);

@@ -12,6 +12,7 @@ use shakmaty::CastlingMode;
 
 use super::complain;
 use crate::clock::{TimeControl, parse_time};
+use crate::interrupt::{self, Again};
 use crate::matches::{
     Adjudication, Conditions, Control, Entrant, Hypothesis, Runner, Sprt, Standings, Streak, openings,
 };
@@ -223,10 +224,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let conditions = args.conditions()?;
     let sprt = args.sprt.map(|(elo0, elo1)| Sprt { elo0, elo1, alpha: args.alpha, beta: args.beta });
-    let (sender, interrupt) = crossbeam_channel::bounded::<()>(0);
-    let mut sender = Some(sender);
-    ctrlc::set_handler(move || drop(sender.take()))?;
-
+    let interrupt = interrupt::channel(Again::IsIgnored)?;
     let mut runner = Runner::new(&conditions, sprt, args.pgn.as_deref(), interrupt)?;
     let (games, done) = (args.games as usize, runner.standings.games());
     let resumed = if done > 0 { format!("; resuming after {done}") } else { String::new() };

@@ -14,8 +14,9 @@ use crossbeam_channel::Receiver;
 use self::outputs::{Destinations, Outputs};
 use self::terminal::Terminal;
 use super::input::{Item, Reading, Source, Tally};
-use super::searching::{Searching, interrupt};
+use super::searching::Searching;
 use crate::engine::Limits;
+use crate::interrupt::{self, Again};
 use crate::review::{
     Analyst, Assessment, Examiner, Journal, PlayerTotals, Report, in_order, remove_annotations, stretches,
 };
@@ -156,7 +157,7 @@ fn review(args: &Args, interrupt: Receiver<()>) -> Result<()> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    review(args, interrupt()?)
+    review(args, interrupt::channel(Again::Exits)?)
 }
 
 /// Prints the summary of each game in `path`, at the default effort. Ctrl-C is left to the caller.

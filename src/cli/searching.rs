@@ -12,9 +12,6 @@ use crate::review::Equipment;
 use crate::search::MAX_DEPTH;
 use crate::tablebase::Tablebases;
 
-/// The exit status that shells give a program ended by Ctrl-C.
-const INTERRUPTED: i32 = 130;
-
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Search")]
 pub struct Searching {
@@ -41,14 +38,6 @@ pub struct Searching {
 fn parse_search_time(text: &str) -> Result<Duration, String> {
     let time = parse_time(text).map_err(|error| error.to_string())?;
     if time.is_zero() { Err("a search needs some time".into()) } else { Ok(time) }
-}
-
-/// A channel that Ctrl-C closes. A second Ctrl-C ends the program at once.
-pub fn interrupt() -> Result<Receiver<()>> {
-    let (sender, interrupt) = crossbeam_channel::bounded(0);
-    let mut sender = Some(sender);
-    ctrlc::set_handler(move || drop(sender.take().unwrap_or_else(|| std::process::exit(INTERRUPTED))))?;
-    Ok(interrupt)
 }
 
 impl Searching {

@@ -220,7 +220,7 @@ fn a_file_from_another_match_or_program_is_refused_and_left_alone() {
 
 #[test]
 fn a_hung_engine_does_not_outlive_a_runner_that_is_stopped() {
-    for signal in ["-INT", "-TERM"].into_iter().chain(cfg!(target_os = "linux").then_some("-KILL")) {
+    for signal in ["-INT", "-TERM", "-QUIT"].into_iter().chain(cfg!(target_os = "linux").then_some("-KILL")) {
         let arena = Arena::new();
         let arguments = arena.arguments(&arena.script("exec sleep 999"), "--depth 1 --timeout 999");
         let mut runner =
@@ -230,6 +230,19 @@ fn a_hung_engine_does_not_outlive_a_runner_that_is_stopped() {
         assert!(!runner.wait().unwrap().success() && arena.tags("Round").is_empty());
         arena.assert_no_script_is_left();
     }
+}
+
+#[test]
+fn a_match_under_nohup_outlasts_a_hang_up() {
+    let arena = Arena::new();
+    let engine = arena.script(&format!("until [ -e {} ]; do sleep 0.05; done; exit", arena.path("released")));
+    let mut command = Command::new("nohup");
+    command.arg(PASSANT).args(arena.arguments(&engine, "--games 4 --depth 1 --timeout 999"));
+    let mut runner = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    wait_until("asked to move", || arena.read("heard").contains("go depth"));
+    assert!(Command::new("kill").args(["-HUP", &runner.id().to_string()]).status().unwrap().success());
+    arena.write("released", "");
+    assert!(runner.wait().unwrap().success() && arena.tags("Round").len() == 4);
 }
 
 #[test]

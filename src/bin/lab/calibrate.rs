@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use passant::lab::interrupt::{self, Again};
 use passant::lab::matches::{Adjudication, Conditions, Control, Entrant, Runner, Standings};
 use passant::lab::storage::write_atomically;
 use passant::lab::strength::Level;
@@ -133,9 +134,7 @@ pub fn run(args: &Args) -> Result<()> {
     let program = std::fs::read(&engine).with_context(|| format!("cannot read {}", engine.display()))?;
     let folder = args.games_in.join(format!("{:08x}", crc32fast::hash(&program)));
     std::fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    let (sender, interrupt) = crossbeam_channel::bounded::<()>(0);
-    let mut sender = Some(sender);
-    ctrlc::set_handler(move || drop(sender.take()))?;
+    let interrupt = interrupt::channel(Again::IsIgnored)?;
     let event = Event { args, engine: engine.display().to_string(), folder, interrupt };
 
     println!("Games at {}, kept in {}\n", args.tc, event.folder.display());

@@ -7,13 +7,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use crossbeam_channel::{Receiver, bounded, select};
 
+use crate::interrupt;
 use crate::notation::result_text;
 use crate::play::{Command, Opponent, SaveFile, Session};
 
 /// How often the flag is looked at, and the clocks are drawn.
 const TICK: Duration = Duration::from_millis(100);
-/// The shell's status for a process that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
 
 /// How the player left.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,9 +48,9 @@ impl Sitting {
     pub fn new(session: Session, file: SaveFile) -> Result<Self> {
         let (sender, interrupt) = bounded(1);
         // Once the sitting has closed there is nothing to save, and a signal ends the process as usual.
-        ctrlc::set_handler(move || {
+        interrupt::on_signal(move || {
             if sender.try_send(()).is_err_and(|error| error.is_disconnected()) {
-                std::process::exit(INTERRUPTED);
+                interrupt::exit();
             }
         })?;
         let mut sitting = Self { session, opponent: Opponent::new()?, file, began: Instant::now(), interrupt };

@@ -74,11 +74,12 @@ fn a_flag_against_a_bare_king_is_a_draw() {
 
 #[test]
 fn every_way_out_saves_the_game_and_restores_the_terminal() {
-    let ways: [fn(&mut Terminal) -> &mut Terminal; 5] = [
+    let ways: [fn(&mut Terminal) -> &mut Terminal; 6] = [
         |terminal| terminal.enter("quit"),
         |terminal| terminal.press("\x03"),
         |terminal| terminal.signal(Signal::INT),
         |terminal| terminal.signal(Signal::TERM),
+        |terminal| terminal.signal(Signal::QUIT),
         |terminal| terminal.signal(Signal::HUP),
     ];
     for leave in ways {
