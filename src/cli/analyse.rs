@@ -92,15 +92,23 @@ impl Args {
         limits: &Limits,
         mut live: Option<Live>,
     ) -> Option<Answer> {
-        let question = item.entry.fault.is_none().then(|| self.question(&item.entry, limits))?;
-        let line = item.entry.line;
-        let (limits, expectation) = question.map_err(|cause| item.entry.fault = Some(PgnError { line, cause })).ok()?;
+        if item.entry.fault.is_some() {
+            return None;
+        }
+        let (limits, expectation) = match self.question(&item.entry, limits) {
+            Ok(question) => question,
+            Err(cause) => {
+                item.entry.fault = Some(PgnError { line: item.entry.line, cause });
+                return None;
+            }
+        };
         let answer = |findings: &Findings| Answer::new(item, findings, expectation.as_ref());
         let game = &item.entry.record.game;
         let show = |findings: &Findings| {
-            // A screen that cannot be drawn on will fail again for the result, which is when it matters.
-            let text = || format!("{}\n{}", draw_board(game.position()), answer(findings).text());
-            live.iter_mut().for_each(|live| _ = live.show(&text()));
+            if let Some(live) = &mut live {
+                // A screen that cannot be drawn on will fail again for the result, which is when it matters.
+                let _ = live.show(&format!("{}\n{}", draw_board(game.position()), answer(findings).text()));
+            }
         };
         Some(answer(&analyst.search(game, &limits, show)))
     }
@@ -177,10 +185,9 @@ pub fn run(args: &Args) -> Result<()> {
     let limits = args.limits(if is_batch { TIME_IN_A_BATCH } else { TIME_FOR_ONE });
     // Threads that share a search make it unrepeatable, which a limit of depth or nodes is chosen to avoid.
     let is_repeatable = !args.infinite && limits.move_time.is_none() && args.searching.threads.is_none();
-    let (analysts, threads) = match is_batch && args.hash_file.is_none() {
-        true => (args.searching.threads(), 1),
-        false => (1, if is_repeatable { 1 } else { args.searching.threads() }),
-    };
+    let is_side_by_side = is_batch && args.hash_file.is_none();
+    let analysts = if is_side_by_side { args.searching.threads() } else { 1 };
+    let threads = if is_side_by_side || is_repeatable { 1 } else { args.searching.threads() };
     let mut equipment = args.searching.equipment(analysts, threads, interrupt::channel(Again::Exits)?);
     equipment.settings.push(Setting::MultiPv(args.lines as usize));
     // The table is saved over the file, so a smaller one would lose most of it.
@@ -188,7 +195,7 @@ pub fn run(args: &Args) -> Result<()> {
     equipment.settings.extend(saved.map(|megabytes| Setting::Hash(megabytes as usize)));
 
     let mut printer = Printer { args, is_batch, tally: Tally::default(), solved: 0, tests: 0 };
-    if is_batch && args.hash_file.is_none() {
+    if is_side_by_side {
         let work = |analyst: &mut Analyst, item: Result<Item>| {
             analyst.forget();
             item.map(|mut item| (args.answer(analyst, &mut item, &limits, None), item))

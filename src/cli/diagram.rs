@@ -1,7 +1,7 @@
 //! `passant diagram`
 
 use std::io::{Write, stdout};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use shakmaty::{Board, Color};
@@ -11,6 +11,8 @@ use super::input::{Reading, Source, Tally};
 use crate::diagram::{Arrow, Diagram, Paper, Set, Sheets};
 use crate::notation::Unread;
 use crate::storage::write_atomically;
+
+const IMAGE_EXTENSIONS: [&str; 4] = ["pdf", "png", "jpg", "svg"];
 
 /// Draw a position as SVG, or make a board and pieces to print
 #[derive(clap::Args)]
@@ -43,9 +45,17 @@ pub struct Args {
     /// The game to print pieces and rules for
     #[arg(long, help_heading = "Sheets", requires = "print", default_value = "both")]
     set: Set,
-    /// [default: whichever the printer has]
+    /// The paper to ask the browser for [default: whichever the printer has]
     #[arg(long, help_heading = "Sheets", requires = "print", ignore_case = true)]
     paper: Option<Paper>,
+}
+
+/// The men of a FEN that gives no position. A diagram needs nothing else, and a teacher's may have no kings.
+fn bare_board(text: &str) -> Option<Board> {
+    let mut words = text.split_whitespace();
+    let board = words.next()?.parse().ok()?;
+    // After the turn, castling and en passant come the counters. Anything else may be a move, which would be lost.
+    words.skip(3).all(|word| word.parse::<u32>().is_ok()).then_some(board)
 }
 
 fn read_board(args: &Args, source: &Source) -> Result<Board> {
@@ -55,11 +65,8 @@ fn read_board(args: &Args, source: &Source) -> Result<Board> {
     if args.game.is_none() && items.next().is_some() {
         complain("note: this is the first of several in the input; --game chooses another");
     }
-    // A diagram needs only the men, and a teacher's may have no kings.
     if let Unread::Position(text) = &item.entry.unread
-        && let [board, rest @ ..] = &text.split_whitespace().collect::<Vec<_>>()[..]
-        && rest.iter().skip(3).all(|word| word.parse::<u32>().is_ok())
-        && let Ok(board) = board.parse()
+        && let Some(board) = bare_board(text)
     {
         return Ok(board);
     }
@@ -69,27 +76,27 @@ fn read_board(args: &Args, source: &Source) -> Result<Board> {
     Ok(item.entry.record.game.position().to_setup().board)
 }
 
+/// Refuses a name that promises another kind of image than the file will hold.
+fn check_extension(path: &Path, wanted: &str) -> Result<()> {
+    let found = path.extension().unwrap_or_default();
+    let is_misnamed = IMAGE_EXTENSIONS.iter().any(|&other| other != wanted && found.eq_ignore_ascii_case(other));
+    let format = wanted.to_uppercase();
+    ensure!(!is_misnamed, "the output is {format}, so name it .{wanted}; a browser can save it in other formats");
+    Ok(())
+}
+
 pub fn run(args: &Args) -> Result<()> {
     let source = Source::of(args.input.as_deref().unwrap_or("startpos"));
-    let text = match args.print {
-        true => Sheets { paper: args.paper, set: args.set }.to_string(),
-        false => {
-            let (board, viewer) = (&read_board(args, &source)?, Color::from_white(!args.flip));
-            Diagram { board, viewer, has_coordinates: !args.no_coordinates, arrows: &args.arrow, pixels: args.size }
-                .to_string()
-        }
-    } + "\n";
+    let (text, extension) = if args.print {
+        (format!("{}\n", Sheets { paper: args.paper, set: args.set }), "html")
+    } else {
+        let (board, viewer) = (&read_board(args, &source)?, Color::from_white(!args.flip));
+        let has_coordinates = !args.no_coordinates;
+        (format!("{}\n", Diagram { board, viewer, has_coordinates, arrows: &args.arrow, pixels: args.size }), "svg")
+    };
     let Some(path) = &args.out else { return Ok(stdout().write_all(text.as_bytes())?) };
     ensure!(!source.is_file(path), "{} is the input, and will not be overwritten", path.display());
     ensure!(path.is_file() || !path.exists(), "cannot write {}: it is not a file", path.display());
-    let wanted = if args.print { "html" } else { "svg" };
-    let is_misnamed = path.extension().is_some_and(|found| {
-        ["pdf", "png", "jpg", "svg"].iter().any(|other| *other != wanted && found.eq_ignore_ascii_case(other))
-    });
-    ensure!(
-        !is_misnamed,
-        "the output is {}, so name it .{wanted}; a browser can save it in other formats",
-        wanted.to_uppercase()
-    );
+    check_extension(path, extension)?;
     write_atomically(path, text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use shakmaty::Rank;
 
 use super::complain;
 use crate::notation::{Entry, Letters, Reader, mentions_a_move};
@@ -46,13 +47,11 @@ fn looks_like_path(input: &str) -> bool {
         extension.is_some_and(|extension| extension.len() >= 3 && extension.chars().all(|c| c.is_ascii_alphabetic()));
     let is_one_word = !input.contains(char::is_whitespace);
     let is_a_name = input.len() > "Qa1b2".len() && input != "startpos" && !mentions_a_move(input);
-    let ranks = input.matches('/').count() + 1;
-    has_extension || is_one_word && (input.contains('\\') || (2..8).contains(&ranks) || ranks == 1 && is_a_name)
-}
-
-/// Users' text as it may go to a terminal.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    let is_a_path = match input.split('/').count() {
+        1 => is_a_name,
+        parts => parts < Rank::ALL.len(),
+    };
+    has_extension || is_one_word && (is_a_path || input.contains('\\'))
 }
 
 impl Source {
@@ -90,14 +89,16 @@ impl Source {
 
     /// The entries, read as they are asked for. An error is the last item.
     pub fn items(&self, reading: &Reading) -> impl Iterator<Item = Result<Item>> + Send + use<> {
-        let file: Option<Arc<str>> =
-            if let Self::File(path) = self { Some(path.to_string_lossy().into()) } else { None };
-        let (reader, failure) =
-            match self.open().and_then(|bytes| Reader::new(bytes, reading.letters.clone().unwrap_or_default())) {
-                Ok(reader) => (Some(reader), None),
-                Err(error) => (None, Some(Err(error))),
-            };
-        (1..).zip(reader.into_iter().flatten().chain(failure)).map(move |(number, entry)| {
+        let file: Option<Arc<str>> = match self {
+            Self::File(path) => Some(path.to_string_lossy().into()),
+            _ => None,
+        };
+        let reader = self.open().and_then(|bytes| Reader::new(bytes, reading.letters.clone().unwrap_or_default()));
+        let entries: Box<dyn Iterator<Item = io::Result<Entry>> + Send> = match reader {
+            Ok(reader) => Box::new(reader),
+            Err(error) => Box::new(std::iter::once(Err(error))),
+        };
+        (1..).zip(entries).map(move |(number, entry)| {
             let entry = entry.with_context(|| format!("cannot read {}", file.as_deref().unwrap_or("the input")))?;
             Ok(Item { file: file.clone(), number, entry })
         })
@@ -106,7 +107,7 @@ impl Source {
 
 impl Item {
     /// `games.pgn, game 3`
-    pub fn place(&self) -> String {
+    fn place(&self) -> String {
         format!("{}game {}", self.file.as_ref().map_or(String::new(), |file| format!("{file}, ")), self.number)
     }
 }
@@ -114,16 +115,16 @@ impl Item {
 impl Tally {
     pub fn count(&mut self, item: &Item) {
         let (entry, place) = (&item.entry, item.place());
-        entry.record.repairs.iter().for_each(|repair| complain(&printable(&format!("{place}: {repair}"))));
-        entry.remarks.iter().for_each(|remark| complain(&printable(&format!("note: {place}, {remark}"))));
-        entry.fault.iter().for_each(|fault| complain(&printable(&format!("{place}, {fault}"))));
+        entry.record.repairs.iter().for_each(|repair| complain(&format!("{place}: {repair}")));
+        entry.remarks.iter().for_each(|remark| complain(&format!("note: {place}, {remark}")));
+        entry.fault.iter().for_each(|fault| complain(&format!("{place}, {fault}")));
         self.entries += 1;
         self.faults += usize::from(entry.fault.is_some());
     }
 
     /// Counts a source that could not be read, or not to its end.
     pub fn count_failure(&mut self, error: &anyhow::Error) {
-        complain(&printable(&format!("{error:#}")));
+        complain(&format!("{error:#}"));
         self.entries += 1;
         self.faults += 1;
     }

@@ -9,12 +9,15 @@ use serde::Serialize;
 use shakmaty::Color;
 
 use super::input::{Item, Reading, Source, Tally};
+use super::text::printable;
 use crate::arbiter::{Judgement, Reason};
 use crate::notation::{Record, result_text, side_name, write_line, write_san};
 use crate::rules::{CanMate, Claim, Effort, Move, Position};
 
 /// Games judged side by side before their results are printed in order.
 const BATCH: usize = 64;
+/// A longer mating line is left to `--json`.
+const SHOWN_PLIES: usize = 12;
 
 /// Rule on a position, or on each game in a file, under the FIDE Laws
 #[derive(clap::Args)]
@@ -93,10 +96,7 @@ fn as_text(number: usize, record: &Record, judgement: &Judgement) -> String {
         .tag("White")
         .zip(record.tag("Black"))
         .map_or(String::new(), |(white, black)| format!(": {white} - {black}"));
-    let mut lines = vec![
-        format!("{kind} {number}{}", players.replace(char::is_control, " ")),
-        format!("FEN: {}", record.game.fen()),
-    ];
+    let mut lines = vec![format!("{kind} {number}{}", printable(&players)), format!("FEN: {}", record.game.fen())];
     lines.push(match (&judgement.ruling, record.result.filter(|&result| result != "*")) {
         (Some(ruling), _) => format!("Result: {}. {ruling}", result_text(ruling.winner)),
         (None, Some(recorded)) => format!("Result: not decided on the board. The recorded {recorded} stands"),
@@ -114,7 +114,7 @@ fn as_text(number: usize, record: &Record, judgement: &Judgement) -> String {
     for color in [Color::White, Color::Black] {
         let answer = match mating_line(position, &judgement.can_mate[color]) {
             Some(line) if line.is_empty() => "has mated".into(),
-            Some(line) if line.len() <= 12 => format!("can mate, for example by {}", line.join(" ")),
+            Some(line) if line.len() <= SHOWN_PLIES => format!("can mate, for example by {}", line.join(" ")),
             Some(line) => format!("can mate (--json gives a line of {} plies)", line.len()),
             None if judgement.can_mate[color] == CanMate::No => "cannot mate".into(),
             None => "may be able to mate: undecided, which a ruling treats as yes (--effort tries harder)".into(),

@@ -1,5 +1,7 @@
 //! `passant match`
 
+mod progress;
+
 use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -7,18 +9,19 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, value_parser};
-use indicatif::{ProgressBar, ProgressStyle};
 use shakmaty::CastlingMode;
 
+use self::progress::{Progress, summary};
 use super::complain;
+use super::searching::open_tablebases;
 use crate::clock::{TimeControl, parse_time};
 use crate::interrupt::{self, Again};
-use crate::matches::{
-    Adjudication, Conditions, Control, Entrant, Hypothesis, Runner, Sprt, Standings, Streak, openings,
-};
-use crate::notation::result_text;
+use crate::matches::{Adjudication, Conditions, Control, Entrant, Runner, Sprt, Streak, openings};
 use crate::rules::Game;
 use crate::tablebase::Tablebases;
+
+/// Beyond this, a hypothesis is one of winning or losing every game.
+const MAX_SPRT_ELO: f64 = 1000.0;
 
 /// Play two UCI engines against each other, and measure the first one's Elo
 #[derive(clap::Args)]
@@ -118,11 +121,11 @@ fn parse_option(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.trim().to_owned(), value.trim().to_owned()))
 }
 
-fn parse_bounds(text: &str) -> Result<(f64, f64), &'static str> {
+fn parse_bounds(text: &str) -> Result<(f64, f64), String> {
     let bounds = text.split_once(',').and_then(|(low, high)| low.trim().parse().ok().zip(high.trim().parse().ok()));
     bounds
-        .filter(|&(low, high)| -1000.0 <= low && low < high && high <= 1000.0)
-        .ok_or("expected two rising numbers within 1000 of zero, such as 0,10")
+        .filter(|&(low, high)| -MAX_SPRT_ELO <= low && low < high && high <= MAX_SPRT_ELO)
+        .ok_or_else(|| format!("expected two rising numbers within {MAX_SPRT_ELO} of zero, such as 0,10"))
 }
 
 fn parse_chance(text: &str) -> Result<f64, &'static str> {
@@ -143,11 +146,7 @@ impl Args {
     }
 
     fn adjudication(&self) -> Result<Adjudication> {
-        let tablebases = self.syzygy.as_deref().map(Tablebases::open);
-        if let Some(tablebases) = &tablebases {
-            tablebases.take_faults().iter().for_each(|fault| complain(fault));
-            ensure!(tablebases.files() > 0, "--syzygy names no folder with tablebase files");
-        }
+        let tablebases = self.syzygy.as_deref().map(open_tablebases).transpose()?;
         Ok(Adjudication {
             win: self.win_score.map(|centipawns| Streak { centipawns, moves: self.win_moves.into(), from_move: 1 }),
             draw: self.draw_score.map(|centipawns| Streak {
@@ -186,36 +185,6 @@ impl Args {
     }
 }
 
-/// "+12 =30 -8, Elo +28 [-10, +67]"
-fn score_line(standings: &Standings, sprt: Option<Sprt>) -> String {
-    let [losses, draws, wins] = standings.results;
-    let mut line = format!("+{wins} ={draws} -{losses}");
-    if let Some([low, elo, high]) = standings.pairs.elo() {
-        line += &format!(", Elo {elo:+.0} [{low:+.0}, {high:+.0}]");
-    }
-    if let Some(sprt) = sprt {
-        let (lower, upper) = sprt.bounds();
-        line += &format!(", LLR {:.2} ({lower:.2}, {upper:.2})", sprt.log_likelihood_ratio(&standings.pairs));
-    }
-    line
-}
-
-fn summary(runner: &Runner<'_>, control: &Control, sprt: Option<Sprt>) -> String {
-    let ([first, second], standings) = (&runner.names, &runner.standings);
-    let mut lines = vec![
-        format!("{first} against {second}, {} games at {control}", standings.games()),
-        format!("Score: {}", score_line(standings, sprt)),
-        format!("Pairs by points, 0 to 2: {:?}", standings.pairs.0),
-        format!("Faults: {first} {}, {second} {}", standings.faults[0], standings.faults[1]),
-    ];
-    lines.extend(sprt.map(|Sprt { elo0, elo1, .. }| match standings.verdict {
-        Some(Hypothesis::H1) => format!("SPRT [{elo0}, {elo1}]: H1 accepted"),
-        Some(Hypothesis::H0) => format!("SPRT [{elo0}, {elo1}]: H0 accepted"),
-        None => format!("SPRT [{elo0}, {elo1}]: undecided"),
-    }));
-    lines.join("\n")
-}
-
 pub fn run(args: &Args) -> Result<()> {
     if args.engine.len() != 2 || args.name.len() > 2 {
         super::Cli::command()
@@ -226,37 +195,15 @@ pub fn run(args: &Args) -> Result<()> {
     let sprt = args.sprt.map(|(elo0, elo1)| Sprt { elo0, elo1, alpha: args.alpha, beta: args.beta });
     let interrupt = interrupt::channel(Again::IsIgnored)?;
     let mut runner = Runner::new(&conditions, sprt, args.pgn.as_deref(), interrupt)?;
-    let (games, done) = (args.games as usize, runner.standings.games());
-    let resumed = if done > 0 { format!("; resuming after {done}") } else { String::new() };
-    complain(&format!(
-        "{} against {}: {games} games at {}{resumed}",
-        runner.names[0], runner.names[1], conditions.control
-    ));
-    if games > 2 * conditions.openings.len() {
-        complain(&format!(
-            "note: with {} openings, some are played again; --openings gives more",
-            conditions.openings.len()
-        ));
-    }
-
-    let style = ProgressStyle::with_template("{bar:20} {pos}/{len} {msg}, {eta} left")?;
-    let bar = ProgressBar::new(games as u64).with_style(style).with_position(done as u64);
-    let result = runner.run(games, args.concurrency.into(), |number, names, finished, standings| {
-        let score = score_line(standings, sprt);
-        // A terminal has the bar, and hears only of faults. A log gets every game.
-        if bar.is_hidden() || finished.at_fault.is_some() {
-            let game =
-                format!("Game {}: {} - {} {}", number + 1, names.white, names.black, result_text(finished.winner));
-            bar.suspend(|| complain(&format!("{game}. {}. {score}", finished.reason)));
-        }
-        bar.set_message(score);
-        bar.inc(1);
-    });
-    bar.finish_and_clear();
+    let games = args.games as usize;
+    let progress = Progress::start(&runner, &conditions, games, sprt)?;
+    let result = runner.run(games, args.concurrency.into(), |played, standings| progress.add(played, standings));
+    progress.finish();
     conditions.adjudication.tablebases.iter().flat_map(Tablebases::take_faults).for_each(|fault| complain(&fault));
-    writeln!(stdout(), "{}", summary(&runner, &conditions.control, sprt))?;
+    // A failure of the match is told even if nobody reads the summary.
+    let printed = writeln!(stdout(), "{}", summary(&runner, &conditions.control, sprt));
     result?;
     let complete = runner.standings.games() >= games || runner.standings.verdict.is_some();
     ensure!(complete, "interrupted{}", if args.pgn.is_some() { "; the same command resumes the match" } else { "" });
-    Ok(())
+    Ok(printed?)
 }

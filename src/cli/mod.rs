@@ -14,12 +14,15 @@ mod review;
 mod searching;
 #[cfg(feature = "tune")]
 mod spsa;
+mod text;
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
+
+use self::text::complain;
 
 /// A strong, readable chess engine. With no command it speaks UCI, for Cute Chess, Arena and the like
 #[derive(Parser)]
@@ -46,11 +49,6 @@ enum Command {
     Spsa,
 }
 
-/// Writes to standard error. Unlike `eprintln!`, it does not panic when that is closed.
-fn complain(text: &str) {
-    let _ = writeln!(io::stderr(), "{text}");
-}
-
 /// OpenBench passes `genfens` and all its words as one argument.
 fn arguments() -> Vec<OsString> {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
@@ -61,6 +59,10 @@ fn arguments() -> Vec<OsString> {
         arguments.splice(1..2, words);
     }
     arguments
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// Runs the `passant` program. Exit status: 0, 1 for bad input, 2 for bad usage.
@@ -83,14 +85,9 @@ pub fn main() -> ExitCode {
     match result {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading has seen enough, as with `| head`.
-        Err(error)
-            if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            // An error may quote a file, which must not steer the terminal.
-            format!("error: {error:#}").lines().for_each(|line| complain(&input::printable(line)));
+            format!("error: {error:#}").lines().for_each(complain);
             ExitCode::FAILURE
         }
     }

@@ -17,6 +17,7 @@ use self::board::Palette;
 use self::sitting::{Parting, Sitting};
 use super::complain;
 use super::input::{Reading, Source};
+use super::text::is_dumb_terminal;
 use crate::clock::TimeControl;
 use crate::notation::{Entry, side_name};
 use crate::play::{Rules, SaveFile, Seat, Session, Setup};
@@ -146,8 +147,7 @@ impl Args {
     }
 
     fn wants_screen(&self) -> bool {
-        let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-        !self.plain && !is_dumb && io::stdin().is_terminal() && io::stdout().is_terminal()
+        !self.plain && !is_dumb_terminal() && io::stdin().is_terminal() && io::stdout().is_terminal()
     }
 }
 

@@ -1,17 +1,19 @@
 //! `passant review`
 
+mod destinations;
 mod outputs;
 mod sources;
 mod terminal;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use crossbeam_channel::Receiver;
 
-use self::outputs::{Destinations, Outputs};
+use self::destinations::Destinations;
+use self::outputs::Outputs;
 use self::terminal::Terminal;
 use super::input::{Item, Reading, Source, Tally};
 use super::searching::Searching;
@@ -55,7 +57,14 @@ struct Stretch {
 }
 
 /// The thread that reads looks games up in it, and the one that writes adds them.
-type SharedJournal = Arc<Mutex<Option<Journal>>>;
+#[derive(Clone)]
+struct SharedJournal(Arc<Mutex<Option<Journal>>>);
+
+impl SharedJournal {
+    fn lock(&self) -> MutexGuard<'_, Option<Journal>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 /// Where finished work goes.
 struct Desk<'a> {
@@ -70,7 +79,7 @@ struct Desk<'a> {
 
 fn cut_up(mut item: Item, journal: &SharedJournal) -> Vec<Stretch> {
     remove_annotations(&mut item.entry.record);
-    let (item, mut journal) = (Arc::new(item), journal.lock().unwrap_or_else(PoisonError::into_inner));
+    let (item, mut journal) = (Arc::new(item), journal.lock());
     let game = &item.entry.record.game;
     let stretch =
         |plies, assessments, is_recalled| Stretch { item: Arc::clone(&item), plies, assessments, is_recalled };
@@ -95,9 +104,7 @@ impl Desk<'_> {
             return Ok(());
         }
         let (assessments, game) = (std::mem::take(&mut self.assessments), &item.entry.record.game);
-        if let Some(journal) =
-            self.journal.lock().unwrap_or_else(PoisonError::into_inner).as_mut().filter(|_| !is_recalled)
-        {
+        if let Some(journal) = self.journal.lock().as_mut().filter(|_| !is_recalled) {
             journal.record(game, &assessments)?;
         }
         let report = Report::new(item.file.as_deref(), item.number, &item.entry, &assessments);
@@ -105,6 +112,24 @@ impl Desk<'_> {
         self.outputs.add(&item.entry, &report, self.player.as_ref())?;
         self.terminal.suspend(|| self.tally.count(&item));
         self.terminal.print_game(&report, is_recalled)
+    }
+
+    /// Closes the outputs and prints the player's totals. It is an error if anything was left undone.
+    fn conclude(self, is_complete: bool) -> Result<()> {
+        // The journal is closed here, since some systems cannot remove an open file.
+        let (games, resumes) = (self.outputs.games(), self.journal.lock().take().is_some());
+        self.outputs.finish(self.player.as_ref(), is_complete)?;
+        if let Some(player) = self.player.as_ref().filter(|player| player.games > 0) {
+            self.terminal.print_player(player)?;
+        }
+        let plural = if games == 1 { "" } else { "s" };
+        let advice = if resumes { "; the same command goes on from there" } else { "" };
+        ensure!(is_complete, "interrupted after {games} game{plural}{advice}");
+        self.tally.conclude("reviewed to the end")?;
+        if let Some(PlayerTotals { player, games: 0, .. }) = self.player {
+            bail!("--player: no game has a White or Black tag with the name \"{player}\"");
+        }
+        Ok(())
     }
 }
 
@@ -118,13 +143,13 @@ fn review(args: &Args, interrupt: Receiver<()>) -> Result<()> {
     let journal = args.destinations.open_journal(examiner.describe())?;
     let mut desk = Desk {
         terminal: Terminal::start(&sources, &args.reading, args.json, journal.is_some())?,
-        journal: Arc::new(Mutex::new(journal)),
+        journal: SharedJournal(Arc::new(Mutex::new(journal))),
         outputs: Outputs::new(&args.destinations),
         player: args.player.as_deref().map(PlayerTotals::new),
         tally: Tally::default(),
         assessments: Vec::new(),
     };
-    let (reading, journal) = (args.reading.clone(), Arc::clone(&desk.journal));
+    let (reading, journal) = (args.reading.clone(), desk.journal.clone());
     let jobs =
         sources.into_iter().flat_map(move |source: Source| source.items(&reading)).flat_map(move |item| match item {
             Ok(item) => cut_up(item, &journal).into_iter().map(Ok).collect(),
@@ -140,20 +165,7 @@ fn review(args: &Args, interrupt: Receiver<()>) -> Result<()> {
     desk.terminal.finish();
     outcome?;
 
-    let is_complete = !equipment.is_interrupted();
-    let (games, resumes) =
-        (desk.outputs.games(), desk.journal.lock().unwrap_or_else(PoisonError::into_inner).take().is_some());
-    desk.outputs.finish(desk.player.as_ref(), is_complete)?;
-    desk.player.iter().filter(|player| player.games > 0).try_for_each(|player| desk.terminal.print_player(player))?;
-    ensure!(
-        is_complete,
-        "interrupted after {games} game{}{}",
-        if games == 1 { "" } else { "s" },
-        if resumes { "; the same command goes on from there" } else { "" }
-    );
-    desk.tally.conclude("reviewed to the end")?;
-    let absent = desk.player.filter(|player| player.games == 0).map(|player| player.player);
-    absent.map_or(Ok(()), |name| anyhow::bail!("--player: no game has a White or Black tag with the name \"{name}\""))
+    desk.conclude(!equipment.is_interrupted())
 }
 
 pub fn run(args: &Args) -> Result<()> {

@@ -40,6 +40,14 @@ fn parse_search_time(text: &str) -> Result<Duration, String> {
     if time.is_zero() { Err("a search needs some time".into()) } else { Ok(time) }
 }
 
+/// The tables that `--syzygy` names. Damaged files are told of, and having none at all is an error.
+pub fn open_tablebases(folders: &str) -> Result<Tablebases> {
+    let tablebases = Tablebases::open(folders);
+    tablebases.take_faults().iter().for_each(|fault| complain(fault));
+    ensure!(tablebases.files() > 0, "--syzygy: there are no tablebase files in {folders}");
+    Ok(tablebases)
+}
+
 impl Searching {
     /// The limits that were given, if any were.
     pub fn limits(&self) -> Option<Limits> {
@@ -53,11 +61,7 @@ impl Searching {
     }
 
     pub fn tablebases(&self) -> Result<Option<Tablebases>> {
-        let Some(folders) = &self.syzygy else { return Ok(None) };
-        let tablebases = Tablebases::open(folders);
-        tablebases.take_faults().iter().for_each(|fault| complain(fault));
-        ensure!(tablebases.files() > 0, "--syzygy: there are no tablebase files in {folders}");
-        Ok(Some(tablebases))
+        self.syzygy.as_deref().map(open_tablebases).transpose()
     }
 
     /// For each of so many `analysts`, with so many `threads` each.

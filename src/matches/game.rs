@@ -28,6 +28,15 @@ pub struct Finished {
     pub at_fault: Option<Color>,
 }
 
+/// A finished game, with its number in the match.
+pub struct Played {
+    pub number: usize,
+    pub names: ByColor<String>,
+    pub game: Game,
+    pub comments: Vec<String>,
+    pub finished: Finished,
+}
+
 impl Finished {
     /// The loss that a fault brings, unless it is the match that was interrupted.
     pub fn forfeit(loser: Color, fault: &Fault) -> Option<Self> {

@@ -7,11 +7,10 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use shakmaty::{ByColor, Color};
+use shakmaty::Color;
 
-use super::{Conditions, Control, Finished};
+use super::{Conditions, Control, Played};
 use crate::notation::{Entry, Letters, Reader, Record, result_text, setup_tags, side_name, write_pgn};
-use crate::rules::Game;
 
 const MAGIC_TAG: &str = "PassantMatch";
 const VERSION: &str = "1";
@@ -182,13 +181,4 @@ impl Journal {
         self.file.write_all(write_pgn(&record).as_bytes())?;
         self.file.sync_data()
     }
-}
-
-/// A finished game, ready to be written.
-pub struct Played {
-    pub number: usize,
-    pub names: ByColor<String>,
-    pub game: Game,
-    pub comments: Vec<String>,
-    pub finished: Finished,
 }

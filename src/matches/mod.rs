@@ -13,7 +13,7 @@ use std::fmt;
 use std::time::Duration;
 
 pub use self::adjudication::{Adjudication, Streak};
-pub use self::game::Finished;
+pub use self::game::{Finished, Played};
 pub use self::player::Entrant;
 pub use self::runner::{Runner, Standings};
 pub use self::statistics::{Hypothesis, Sprt};

@@ -8,10 +8,10 @@ use crossbeam_channel::{Receiver, Sender, unbounded};
 use shakmaty::{ByColor, Color};
 
 use super::game::Table;
-use super::journal::{Journal, Outcome, Played};
+use super::journal::{Journal, Outcome};
 use super::player::{Fault, Player};
 use super::statistics::Pentanomial;
-use super::{Conditions, Finished, Hypothesis, MatchError, Sprt};
+use super::{Conditions, Finished, Hypothesis, MatchError, Played, Sprt};
 
 /// The score so far, for the first engine.
 #[derive(Clone, Debug, Default)]
@@ -96,12 +96,12 @@ impl<'a> Runner<'a> {
     }
 
     /// Plays those of the first `games` games that are missing, until the test decides or the match is interrupted.
-    /// `report` hears of each game, by its number and its players, once it is safely on disk.
+    /// `report` hears of each game once it is safely on disk.
     pub fn run(
         &mut self,
         games: usize,
         concurrency: usize,
-        mut report: impl FnMut(usize, &ByColor<String>, &Finished, &Standings),
+        mut report: impl FnMut(&Played, &Standings),
     ) -> Result<(), MatchError> {
         let schedule = Schedule {
             conditions: self.conditions,
@@ -122,11 +122,10 @@ impl<'a> Runner<'a> {
                 if let Some((path, journal)) = &mut self.journal {
                     journal.append(self.conditions, &played).map_err(|error| journal_error(path, &error))?;
                 }
-                let Played { number, finished, .. } = &played;
-                self.standings
-                    .add(Outcome { number: *number, winner: finished.winner, at_fault: finished.at_fault }, self.sprt);
+                let Finished { winner, at_fault, .. } = played.finished;
+                self.standings.add(Outcome { number: played.number, winner, at_fault }, self.sprt);
                 schedule.closed.fetch_or(self.standings.verdict.is_some(), Relaxed);
-                report(*number, &played.names, finished, &self.standings);
+                report(&played, &self.standings);
                 Ok(())
             });
             schedule.closed.store(true, Relaxed);

@@ -146,6 +146,13 @@ fn the_runner_claims_threefold_and_fifty_moves() {
 }
 
 #[test]
+fn an_engines_words_cannot_steer_the_terminal() {
+    let arena = Arena::new();
+    let ran = arena.play(&arena.script(r"printf 'bestmove \033[2J\n'"), "--games 1 --depth 1");
+    assert!(ran.stderr.contains("illegal move  [2J") && !ran.stderr.contains('\x1b'), "{}", ran.stderr);
+}
+
+#[test]
 fn an_unknown_option_stops_the_match_before_it_starts() {
     let ran = Arena::new().play(PASSANT, "--depth 1 --second-option Hsah=1");
     assert!(ran.status == 1 && ran.stderr.contains("has no option named \"Hsah\""), "{}", ran.stderr);

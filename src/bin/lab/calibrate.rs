@@ -81,7 +81,7 @@ impl Event<'_> {
         let path = self.folder.join(format!("{elo}-{}.pgn", name.to_lowercase().replace(' ', "-")));
         let mut runner = Runner::new(&conditions, None, Some(&path), self.interrupt.clone())?;
         let bar = crate::progress_bar(games as u64, &format!("games of {elo} against {name}"));
-        runner.run(games, rayon::current_num_threads(), |_, _, _, score| bar.set_position(score.games() as u64))?;
+        runner.run(games, rayon::current_num_threads(), |_, score| bar.set_position(score.games() as u64))?;
         bar.finish_and_clear();
         ensure!(runner.standings.games() >= games, "interrupted; the same command resumes");
         println!("| {elo} | {name} | {} |", row(&runner.standings));

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::cli::input::{Item, printable};
+use crate::cli::input::Item;
+use crate::cli::text::printable;
 use crate::engine::Line;
 use crate::notation::{Expectation, number_line, side_name, write_line};
 use crate::review::{Findings, Keyed, Value};
@@ -60,7 +61,7 @@ impl AnswerLine {
             return if root.in_check() { "Checkmate" } else { "Stalemate" }.into();
         };
         let shown = if last.ends_with('#') { &self.san } else { &self.san[..self.san.len().min(SHOWN_PLIES)] };
-        let [win, draw, loss] = self.wdl.map(|share| (share + 5) / 10);
+        let [win, draw, loss] = self.wdl.map(|thousandths| (thousandths + 5) / 10);
         format!("{:>7} {:>5} {win:>4}%{draw:>4}%{loss:>4}%  {}", self.score.0, self.depth, number_line(root, shown))
     }
 }
@@ -86,11 +87,10 @@ impl Answer {
     }
 
     pub fn heading(&self) -> String {
-        printable(&format!(
-            "Position {}{}",
-            self.position,
-            self.id.as_ref().map_or(String::new(), |id| format!(": {id}"))
-        ))
+        match &self.id {
+            Some(id) => format!("Position {}: {}", self.position, printable(id)),
+            None => format!("Position {}", self.position),
+        }
     }
 
     pub fn text(&self) -> String {

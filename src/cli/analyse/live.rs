@@ -6,6 +6,8 @@ use ratatui::crossterm::cursor::MoveToPreviousLine;
 use ratatui::crossterm::queue;
 use ratatui::crossterm::terminal::{self, Clear, ClearType};
 
+use crate::cli::text::is_dumb_terminal;
+
 pub struct Live {
     /// How many rows are on the screen. The cursor waits below them, where the echo of a Ctrl-C moves nothing.
     rows: u16,
@@ -13,8 +15,7 @@ pub struct Live {
 
 impl Live {
     pub fn on_a_terminal() -> Option<Self> {
-        (stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb"))
-            .then_some(Self { rows: 0 })
+        (stdout().is_terminal() && !is_dumb_terminal()).then_some(Self { rows: 0 })
     }
 
     /// Replaces the last text. What would wrap or scroll is cut off, as it could not be drawn over.

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Read, Write};
 
 use anyhow::Result;
-use shakmaty::Color;
+use shakmaty::{Color, Rank};
 
 use super::sitting::{Parting, Sitting, Waited, listen};
 use crate::notation::{decode, draw_board, side_name};
@@ -11,6 +11,8 @@ use crate::play::{Command, HELP, Session, list_men, score_sheet};
 
 /// No command comes near this. The rest of a longer line is dropped.
 const MAX_LINE_BYTES: u64 = 1000;
+/// What comes before the squares in each row of a diagram.
+const LABEL_COLUMNS: usize = 3;
 
 fn read_line() -> Option<String> {
     let (mut input, mut line) = (io::stdin().lock(), Vec::new());
@@ -26,11 +28,12 @@ fn diagram(session: &Session, flipped: bool) -> String {
     if !flipped {
         return text.trim_end().to_owned();
     }
-    // Each row is a label three columns wide and then the squares.
-    let mirrored =
-        |row: &str| row.chars().take(3).chain(row.chars().skip(3).collect::<Vec<_>>().into_iter().rev()).collect();
+    let mirrored = |row: &str| {
+        let (label, squares) = row.split_at_checked(LABEL_COLUMNS).unwrap_or((row, ""));
+        label.chars().chain(squares.chars().rev()).collect()
+    };
     let mut rows: Vec<String> = text.lines().map(mirrored).collect();
-    rows[..8].reverse();
+    rows[..Rank::ALL.len()].reverse();
     rows.join("\n")
 }
 
@@ -76,9 +79,9 @@ pub fn run(sitting: &mut Sitting) -> Result<Parting> {
             None => {}
             Some(Command::Help) => HELP.iter().try_for_each(|(typed, does)| writeln!(out, "{typed}: {does}"))?,
             Some(Command::Moves) => writeln!(out, "{}", moves(session))?,
-            Some(Command::Pieces) => [Color::White, Color::Black]
-                .into_iter()
-                .try_for_each(|color| writeln!(out, "{}", list_men(session.position(), color)))?,
+            Some(Command::Pieces) => {
+                Color::ALL.into_iter().try_for_each(|color| writeln!(out, "{}", list_men(session.position(), color)))?
+            }
             Some(command @ (Command::Board | Command::Flip)) => {
                 flipped ^= command == Command::Flip;
                 writeln!(out, "{}", diagram(session, flipped))?;

@@ -79,10 +79,23 @@ fn is_control(key: KeyEvent, letter: char) -> bool {
     key.modifiers == KeyModifiers::CONTROL && key.code == KeyCode::Char(letter)
 }
 
+/// Some terminals send Ctrl-J for Enter, and Ctrl-H for Backspace.
+fn usual_code(key: KeyEvent) -> KeyCode {
+    match (key.modifiers, key.code) {
+        (KeyModifiers::CONTROL, KeyCode::Char('j')) => KeyCode::Enter,
+        (KeyModifiers::CONTROL, KeyCode::Char('h')) => KeyCode::Backspace,
+        (_, code) => code,
+    }
+}
+
 /// The square to which a player would take the man that makes `mv`.
 fn landing(mv: Move) -> Square {
     let king_to = mv.castling_targets().0;
     if mv.is(MoveKind::Castle) && mv.from().distance(king_to) > 1 { king_to } else { mv.to() }
+}
+
+fn path_of(mv: Option<Move>) -> Bitboard {
+    mv.into_iter().flat_map(|mv| [mv.from(), landing(mv)]).collect()
 }
 
 impl<'a> Screen<'a> {
@@ -158,12 +171,11 @@ impl<'a> Screen<'a> {
         }
         let is_over = self.sitting.session.is_over();
         let takes_one_key = is_over && self.view.typed.is_empty();
-        match key.code {
-            KeyCode::Enter | KeyCode::Char('j') if key.code == KeyCode::Enter || is_control(key, 'j') => {
+        match usual_code(key) {
+            KeyCode::Enter => {
                 let line = std::mem::take(&mut self.view.typed);
                 return self.obey(&Command::parse(&line)?);
             }
-            KeyCode::Char('h') if is_control(key, 'h') => drop(self.view.typed.pop()),
             KeyCode::Char('u') if is_control(key, 'u') => self.view.typed.clear(),
             KeyCode::Char(_) if key.modifiers == KeyModifiers::CONTROL => {}
             KeyCode::Char('r') if takes_one_key => return self.obey(&Command::Review),
@@ -230,8 +242,4 @@ impl<'a> Screen<'a> {
         }
         None
     }
-}
-
-fn path_of(mv: Option<Move>) -> Bitboard {
-    mv.into_iter().flat_map(|mv| [mv.from(), landing(mv)]).collect()
 }

@@ -10,12 +10,19 @@ use ratatui::widgets::{Paragraph, Wrap};
 use shakmaty::Color;
 
 use super::board::{Board, Marks, Palette};
+use crate::cli::text::{printable, wrap};
 use crate::notation::side_name;
 use crate::play::{HELP, Rules, Session, captured_by, clock_face, score_sheet};
 
 const PANEL_WIDTH: u16 = 32;
 const GAP: u16 = 3;
 const MESSAGE_ROWS: u16 = 4;
+/// The title, the prompt and the keys.
+const SINGLE_ROWS: u16 = 3;
+/// A panel of more rows has room for a gap between its parts.
+const TIGHT_PANEL_ROWS: u16 = 8;
+const TOO_SMALL: &str =
+    "This window is too small for the board. Make it 61 by 16 or more, or leave by Ctrl-C and use --plain.";
 
 /// What is on the screen besides the game.
 pub struct View {
@@ -34,8 +41,8 @@ pub struct View {
 impl View {
     pub fn draw(&mut self, frame: &mut Frame<'_>, session: &Session, marks: &Marks, now: Duration) {
         let area = frame.area();
-        let room =
-            Rect::new(0, 1, area.width.saturating_sub(GAP + PANEL_WIDTH), area.height.saturating_sub(MESSAGE_ROWS + 3));
+        let width = area.width.saturating_sub(GAP + PANEL_WIDTH);
+        let room = Rect::new(0, 1, width, area.height.saturating_sub(MESSAGE_ROWS + SINGLE_ROWS));
         self.board = Board::fit(room, self.flipped).filter(|_| !self.shows_help);
         let Some(board) = self.board else {
             let text = if self.shows_help { help() } else { vec![TOO_SMALL.into()] };
@@ -48,7 +55,8 @@ impl View {
         frame.render_widget(Line::from(session.setup().describe()).bold(), title);
         board.draw(frame.buffer_mut(), session.position(), marks, self.palette);
         self.draw_panel(frame, panel, session, now);
-        let lines = wrap(&self.messages.join(" "), messages.width.into());
+        // ratatui can wrap, but not show the end of what it has wrapped.
+        let lines = wrap(&printable(&self.messages.join(" ")), messages.width.into());
         let latest = lines[lines.len().saturating_sub(MESSAGE_ROWS.into())..].iter().map(|line| Line::from(&**line));
         frame.render_widget(Paragraph::new(latest.collect::<Vec<_>>()), messages);
         let line = Line::from(vec![prompt_words(session, marks).bold(), Span::raw(&self.typed)]);
@@ -59,7 +67,7 @@ impl View {
 
     fn draw_panel(&mut self, frame: &mut Frame<'_>, area: Rect, session: &Session, now: Duration) {
         let rows = [Constraint::Length(2), Constraint::Fill(1), Constraint::Length(2)];
-        let [far, sheet, near] = Layout::vertical(rows).spacing(u16::from(area.height > 8)).areas(area);
+        let [far, sheet, near] = Layout::vertical(rows).spacing(u16::from(area.height > TIGHT_PANEL_ROWS)).areas(area);
         let nearer = Color::from_white(!self.flipped);
         let [name, captives] = self.player(session, !nearer, now);
         frame.render_widget(Paragraph::new(vec![name, captives]), far);
@@ -90,9 +98,6 @@ impl View {
     }
 }
 
-const TOO_SMALL: &str =
-    "This window is too small for the board. Make it 61 by 16 or more, or leave by Ctrl-C and use --plain.";
-
 fn help() -> Vec<Line<'static>> {
     let commands = HELP.iter().map(|&(typed, does)| Line::from(vec![format!("{typed:<26}").bold(), does.into()]));
     let notes = [
@@ -112,11 +117,14 @@ fn help() -> Vec<Line<'static>> {
 
 fn prompt_words(session: &Session, marks: &Marks) -> String {
     let mover = session.position().turn();
-    match () {
-        () if session.is_over() => "The game is over. ".into(),
-        () if session.is_engines_turn() => format!("{} is thinking. ", session.setup().seats[mover].name),
-        () if !marks.offered.is_empty() => "Promote to which piece? ".into(),
-        () => format!("{} to move> ", side_name(mover)),
+    if session.is_over() {
+        "The game is over. ".into()
+    } else if session.is_engines_turn() {
+        format!("{} is thinking. ", session.setup().seats[mover].name)
+    } else if !marks.offered.is_empty() {
+        "Promote to which piece? ".into()
+    } else {
+        format!("{} to move> ", side_name(mover))
     }
 }
 
@@ -127,16 +135,4 @@ fn key_words(session: &Session) -> &'static str {
         (false, Rules::Casual) => "Type or click a move. Or type: hint, undo, draw, resign, flip, help, quit",
         (false, Rules::Tournament) => "Type or click a move. Or type: adjust, draw, claim, resign, flip, help, quit",
     }
-}
-
-/// Breaks `text` between words. ratatui can wrap, but not show the end of what it has wrapped.
-fn wrap(text: &str, width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
-        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < width) {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(word.to_owned()),
-        }
-    }
-    lines
 }

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::outputs::Destinations;
+use super::destinations::Destinations;
 use crate::cli::input::Source;
 use crate::review::is_signed;
 use crate::storage::open_regular;
 
+/// A review's PGN is signed in its first game.
 const SIGNED_WITHIN_BYTES: u64 = 1 << 20;
 
 /// The `.pgn` files in `folder` and below it, by name. Hidden files and links to folders are passed over.

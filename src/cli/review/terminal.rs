@@ -8,7 +8,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use shakmaty::Color;
 
 use crate::cli::complain;
-use crate::cli::input::{Reading, Source, printable};
+use crate::cli::input::{Reading, Source};
+use crate::cli::text::{printable, wrap};
 use crate::notation::number_line;
 use crate::review::{Mark, MoveReport, PlayerTotals, Report};
 
@@ -19,26 +20,23 @@ const INDENT: &str = "      ";
 pub struct Terminal {
     bar: ProgressBar,
     json: bool,
-    /// If there are, a reader who has seen enough does not end the review.
+    /// Whether files are being written. If so, a reader who has seen enough does not end the review.
     has_files: bool,
     games: usize,
     recalled: usize,
 }
 
 fn style(mark: Mark) -> Style {
-    [AnsiColor::Cyan, AnsiColor::Yellow, AnsiColor::Red][mark as usize].on_default().bold()
+    let colour = match mark {
+        Mark::Inaccuracy => AnsiColor::Cyan,
+        Mark::Mistake => AnsiColor::Yellow,
+        Mark::Blunder => AnsiColor::Red,
+    };
+    colour.on_default().bold()
 }
 
 fn wrapped(text: &str) -> String {
-    let mut lines = vec![String::new()];
-    for word in text.split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.is_empty() => line.push_str(word),
-            Some(line) if INDENT.len() + line.len() + word.len() < TEXT_WIDTH => *line += &format!(" {word}"),
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines.iter().map(|line| format!("{INDENT}{line}\n")).collect()
+    wrap(text, TEXT_WIDTH - INDENT.len()).iter().map(|line| format!("{INDENT}{line}\n")).collect()
 }
 
 fn mark_text(mv: &MoveReport) -> Option<String> {

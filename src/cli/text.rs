@@ -1,0 +1,34 @@
+//! Text on its way to a terminal.
+
+use std::io::{self, Write};
+
+use textwrap::{Options, WordSplitter};
+
+/// Users' and engines' text without the characters that would steer a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// Writes a printable line to standard error. Unlike `eprintln!`, it does not panic when that is closed.
+pub fn complain(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(line));
+}
+
+/// Lines of at most `width` columns, broken only at spaces so that `O-O-O` stays whole.
+pub fn wrap(text: &str, width: usize) -> Vec<String> {
+    let options = Options::new(width).word_splitter(WordSplitter::NoHyphenation).break_words(false);
+    textwrap::wrap(text, options).into_iter().map(String::from).collect()
+}
+
+/// Whether the terminal says that it cannot move its cursor.
+pub fn is_dumb_terminal() -> bool {
+    std::env::var_os("TERM").is_some_and(|name| name == "dumb")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_line_is_filled_and_no_move_is_split() {
+        assert_eq!(super::wrap("9. Kd2 O-O-O 10. a4 a5", 9), ["9. Kd2", "O-O-O 10.", "a4 a5"]);
+    }
+}
