@@ -3,10 +3,12 @@
 mod analyse;
 mod bench;
 mod book;
+mod completions;
 mod diagram;
 mod genfens;
 mod input;
 mod judge;
+mod man;
 mod matches;
 mod perft;
 mod play;
@@ -44,6 +46,9 @@ enum Command {
     Book(book::Args),
     Play(play::Args),
     Genfens(genfens::Args),
+    Completions(completions::Args),
+    /// Print the manual page, in roff
+    Man,
     /// List the search's parameters in OpenBench's SPSA format
     #[cfg(feature = "tune")]
     Spsa,
@@ -79,6 +84,8 @@ pub fn main() -> ExitCode {
         Some(Command::Book(args)) => book::run(&args),
         Some(Command::Play(args)) => play::run(&args),
         Some(Command::Genfens(args)) => genfens::run(&args),
+        Some(Command::Completions(args)) => completions::run(&args),
+        Some(Command::Man) => man::run(),
         #[cfg(feature = "tune")]
         Some(Command::Spsa) => spsa::run(),
     };
