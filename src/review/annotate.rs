@@ -1,14 +1,17 @@
-//! A review as PGN: annotations that join the user's own and can be taken out again, and mistakes as exercises.
+//! A review as PGN: annotations that join the user's own, and can be taken out again.
 
 use shakmaty::{CastlingMode, Color};
 
+use super::exercises::CHALLENGE;
 use super::marker::{Marker, cut};
-use super::{Mark, MoveReport, Report, Value};
-use crate::notation::{Entry, Record, parse_san, setup_tags, side_name, write_entry, write_pgn};
+use super::{MoveReport, Report, Value};
+use crate::notation::{Entry, Record, parse_san, setup_tags, write_entry, write_pgn};
 use crate::rules::{Game, Position};
 
+const REVIEWED: &str = "Accuracy by Passant:";
+
 /// `[%eval 0.35]` or `[%eval #-3]`, as Lichess writes it. A mate on the board has none.
-fn eval_command(value: Value) -> Option<String> {
+pub(super) fn eval_command(value: Value) -> Option<String> {
     let is_over = Color::ALL.into_iter().any(|color| value.mate_for(color) == Some(0));
     (!is_over).then(|| format!("[%eval {}]", value.to_string().trim_start_matches('+')))
 }
@@ -55,9 +58,6 @@ fn annotate_move(record: &mut Record, ply: usize, mv: &MoveReport) {
     record.comments[ply] = joined(words.into_iter().chain([record.comments[ply].clone()]));
 }
 
-const REVIEWED: &str = "Accuracy by Passant:";
-const CHALLENGE: &str = "Find a better move than the game's.";
-
 /// Whether `pgn` holds a review or its exercises.
 pub fn is_signed(pgn: &str) -> bool {
     let unwrapped = pgn.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -99,30 +99,4 @@ pub fn remove_annotations(record: &mut Record) {
             marker.is_none_or(|marker| !marker.signs(&write_pgn(line)))
         });
     }
-}
-
-/// A position to solve for each mistake and blunder by the sides that are `wanted`. The main line is the solution.
-pub fn exercises(entry: &Entry, report: &Report, wanted: impl Fn(Color) -> bool) -> Vec<String> {
-    let exercise = |(position, mv): (&Position, &MoveReport)| {
-        let mut record = line_from(position, mv.better.as_ref()?);
-        let copied =
-            |name: &str, unknown: &str| (name.to_owned(), entry.record.tag(name).unwrap_or(unknown).to_owned());
-        record.tags = vec![("Event".into(), format!("{}, move {}", report.title(), position.fullmoves()))];
-        record.tags.extend(
-            [("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")]
-                .map(|(name, unknown)| copied(name, unknown)),
-        );
-        record.tags.push(("Result".into(), "*".into()));
-        record.tags.extend(start_tags(position));
-        record.introduction = format!("{} to move. {CHALLENGE}", side_name(mv.mover));
-        *record.comments.first_mut()? = eval_command(mv.best.0).unwrap_or_default();
-
-        let mut played = line_from(position, &[std::slice::from_ref(&mv.san), mv.refutation.as_ref()?].concat());
-        *played.comments.first_mut()? = format!("Played in the game. {}", mv.verdict()?);
-        played.annotations[0].glyphs.push(mv.mark?.glyph());
-        record.annotations[0].variations.push(played);
-        Some(write_pgn(&record))
-    };
-    let moves = entry.record.game.positions().iter().zip(&report.moves);
-    moves.filter(|(_, mv)| mv.mark >= Some(Mark::Mistake) && wanted(mv.mover)).filter_map(exercise).collect()
 }

@@ -1,30 +1,22 @@
-//! Judging each move by the expected result that it gives away.
+//! Searching around each move of a game, to find what it gave away.
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 
-use super::reasons::{Case, Kind, Outcome, Reason};
+use super::reasons::{Case, Kind, Outcome};
+use super::verdict::{Assessment, Criticism, Mark};
 use super::{Analyst, Findings, Value};
 use crate::engine::Limits;
 use crate::notation::write_line;
 use crate::rules::{Ending, Game, Move};
 use crate::tablebase::Tablebases;
 
-/// Points of expected result, out of 100, that a move must lose to earn each mark.
-const THRESHOLDS: [(Mark, f64); 3] = [(Mark::Blunder, 15.0), (Mark::Mistake, 10.0), (Mark::Inaccuracy, 5.0)];
 /// A move that seems to lose this many points gets a second look.
 const DOUBTFUL_LOSS: f64 = 4.0;
 /// The second look has this many times the nodes or time, or this many more plies.
 const SECOND_LOOK_FACTOR: u32 = 3;
 const SECOND_LOOK_PLIES: u32 = 2;
-/// A mate this short is marked when missed or allowed, whatever it does to the result.
-const SHORT_MATE: u32 = 3;
-/// A piece given up for less than this is a sacrifice or a simplification, and not hung.
-const HUNG_CENTIPAWNS: i32 = 150;
-/// With fewer points than this, nothing that is given away counts as hung.
-const HOPELESS: f64 = 3.0;
 /// Games are cut into stretches that share nothing. So one game can use every core, and its review does not depend on
 /// how many there are.
 const STRETCH_PLIES: usize = 10;
@@ -33,33 +25,6 @@ const MAX_EXTENSIONS: usize = 4;
 const USEFUL_PLIES: usize = 10;
 /// Lines are reported up to this length, unless they end the game.
 const SHOWN_PLIES: usize = 10;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Mark {
-    Inaccuracy,
-    Mistake,
-    Blunder,
-}
-
-/// The verdict on a move.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Assessment {
-    /// What the best move would have been worth, and what the position after this one is.
-    pub before: Value,
-    pub after: Value,
-    pub criticism: Option<Criticism>,
-}
-
-/// Lines are in algebraic notation.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Criticism {
-    pub mark: Mark,
-    pub better: Vec<String>,
-    /// The best play after the move.
-    pub refutation: Vec<String>,
-    pub reason: Option<Reason>,
-}
 
 /// How hard to look, and with what.
 pub struct Examiner {
@@ -72,29 +37,6 @@ struct Stop {
     game: Game,
     best: Outcome,
     has_had_second_look: bool,
-}
-
-impl Mark {
-    pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
-
-    pub fn name(self) -> &'static str {
-        ["Inaccuracy", "Mistake", "Blunder"][self as usize]
-    }
-
-    pub fn sign(self) -> &'static str {
-        ["?!", "?", "??"][self as usize]
-    }
-
-    pub fn glyph(self) -> u8 {
-        [6, 2, 4][self as usize]
-    }
-}
-
-impl Assessment {
-    /// In points of expected result, out of 100.
-    pub fn loss(&self, mover: Color) -> f64 {
-        (self.before.points_for(mover) - self.after.points_for(mover)).max(0.0)
-    }
 }
 
 /// The stretches of a game, the last first. A game with no moves has one.
@@ -137,23 +79,6 @@ impl Stop {
         let value = self.value_on_arrival().before_move_by(!self.game.position().turn());
         Some(Outcome { value, line: [&[(*self.game.moves().last()?)?], replies].concat() })
     }
-}
-
-/// The mark that a case earns, by its loss or by what any player would want to be shown.
-fn mark(case: &Case<'_>) -> Option<Mark> {
-    let (mover, best, played) = (case.mover(), case.best.value, case.played.value);
-    let by_loss = THRESHOLDS.iter().find(|&&(_, threshold)| case.loss() >= threshold).map(|&(mark, _)| mark);
-    let missed_mate = best.mate_for(mover).filter(|&moves| moves <= SHORT_MATE).and_then(|moves| {
-        played.mate_for(mover).map_or(Some(Mark::Mistake), |slower| (slower > moves).then_some(Mark::Inaccuracy))
-    });
-    let allowed_mate =
-        played.mate_for(!mover).is_some_and(|moves| moves <= SHORT_MATE) && best.mate_for(!mover).is_none();
-    let costs_a_piece = played.centipawns_for(mover).is_some_and(|played| {
-        let is_dear = |best: i32| best - played >= HUNG_CENTIPAWNS;
-        best.points_for(mover) > HOPELESS && best.centipawns_for(mover).is_none_or(is_dear)
-    });
-    let hung = by_loss < Some(Mark::Mistake) && costs_a_piece && case.hangs_a_piece();
-    [by_loss, missed_mate, allowed_mate.then_some(Mark::Inaccuracy), hung.then_some(Mark::Mistake)].into_iter().max()?
 }
 
 impl Examiner {
@@ -213,7 +138,7 @@ impl Examiner {
         let is_doubtful = |pair: &[Stop]| {
             let case = pair[1].arrival().map(|played| self.case(&pair[0].game, pair[0].best.clone(), played));
             !pair.iter().all(|stop| stop.has_had_second_look)
-                && case.is_some_and(|case| case.loss() >= DOUBTFUL_LOSS || mark(&case).is_some())
+                && case.is_some_and(|case| case.loss() >= DOUBTFUL_LOSS || case.mark().is_some())
         };
         while let Some(ply) = stops.windows(2).rposition(is_doubtful) {
             for stop in stops[ply..ply + 2].iter_mut().rev().filter(|stop| !stop.has_had_second_look) {
@@ -227,7 +152,7 @@ impl Examiner {
         if case.best.line.first()? == case.played.line.first()? {
             return None;
         }
-        let mark = mark(&case)?;
+        let mark = case.mark()?;
         [&mut case.best, &mut case.played].into_iter().for_each(|outcome| self.extend(analyst, game, outcome));
         let reason = case.reason();
         let shows_its_end = reason.as_ref().is_some_and(|reason| {
@@ -254,7 +179,7 @@ impl Examiner {
             }
             let rest = search(analyst, &end, &brief);
             let drift = rest.value.points_for(Color::White) - outcome.value.points_for(Color::White);
-            if drift.abs() > THRESHOLDS[0].1 {
+            if drift.abs() > Mark::Blunder.threshold() {
                 return;
             }
             outcome.line.extend(rest.line);

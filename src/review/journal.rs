@@ -51,7 +51,11 @@ impl Journal {
             (offset, is_torn) = (offset + line.len() as u64, !line.ends_with(b"\n"));
             line.clear();
         }
-        file.write_all(if offset == 0 { MAGIC } else { &b"\n"[..usize::from(is_torn)] })?;
+        if offset == 0 {
+            file.write_all(MAGIC)?;
+        } else if is_torn {
+            file.write_all(b"\n")?;
+        }
         Ok(Self { file, effort, offsets })
     }
 

@@ -2,7 +2,11 @@
 //!
 //! It follows the words that it signs. If they no longer match its checksum, the user has made them their own.
 
+/// Searched for by itself, since another program may break the line after it.
+const COMMAND: &str = "[%passant";
 const OPENING: &str = "[%passant 1,";
+/// No sentence of a review is longer.
+const MAX_SIGNED_CHARS: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Marker {
@@ -32,14 +36,12 @@ impl Marker {
 
     /// Takes the first marker out of `comment`, with the words before it if they are still those that it signed.
     pub fn take(comment: &mut String) -> Option<Self> {
-        /// No sentence of a review is longer.
-        const MAX_SIGNED_BYTES: usize = 2000;
-        let at = comment.find(OPENING.split(' ').next()?)?;
+        let at = comment.find(COMMAND)?;
         let end = at + comment[at..].find(']')? + 1;
         let command = comment[at..end - 1].split_whitespace().collect::<Vec<_>>().join(" ");
         let (number, checksum) = command.strip_prefix(OPENING)?.split_once(',')?;
         let marker = Self { number: number.parse().ok()?, checksum: u32::from_str_radix(checksum, 16).ok()? };
-        let starts = comment[..at].char_indices().rev().take(MAX_SIGNED_BYTES).filter(|(_, c)| c.is_uppercase());
+        let starts = comment[..at].char_indices().rev().take(MAX_SIGNED_CHARS).filter(|(_, c)| c.is_uppercase());
         let start = starts.map(|(start, _)| start).find(|&start| marker.signs(&comment[start..at]));
         cut(comment, start.unwrap_or(at)..end);
         Some(marker)

@@ -6,7 +6,8 @@ use serde::Serialize;
 use shakmaty::Color;
 
 use super::annotate::line_from;
-use super::{Mark, MoveReport, PlayerTotals, Report, Totals, Value};
+use super::totals::{Totals, to_tenths};
+use super::{Mark, PlayerTotals, Report, Value};
 use crate::diagram::piece_definitions;
 use crate::notation::{Record, move_number, write_fen, write_san};
 use crate::rules::{Move, MoveKind, Position};
@@ -106,7 +107,7 @@ impl Step {
         let words =
             parts.next().into_iter().chain(parts.map(|part| part.split_once(']').map_or(part, |(_, rest)| rest)));
         let comment = words.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
-        let points = value.map(|value| super::totals::to_tenths(value.points_for(Color::White)));
+        let points = value.map(|value| to_tenths(value.points_for(Color::White)));
         Self { score: value.map(|value| value.to_string()), points, comment, ..self }
     }
 }
@@ -122,8 +123,8 @@ pub fn page_start(title: &str, has_index: bool) -> String {
 
 pub fn page_game(record: &Record, report: &Report) -> String {
     let positions = record.game.positions();
-    let page_move = |(ply, mv): (usize, _)| {
-        let (mv, before, after): (&MoveReport, _, _) = (mv, &positions[ply], &positions[ply + 1]);
+    let page_move = |ply: usize| {
+        let (mv, before, after) = (&report.moves[ply], &positions[ply], &positions[ply + 1]);
         PageMove {
             step: Step::new(before, record.game.moves()[ply], after).noted(Some(mv.value()), &record.comments[ply]),
             clock: mv.clock,
@@ -149,7 +150,7 @@ pub fn page_game(record: &Record, report: &Report) -> String {
         error: report.error.as_deref(),
         sides: Color::ALL.map(side),
         start: start.noted(report.moves.first().map(|mv| mv.best.0), &record.introduction),
-        moves: report.moves.iter().enumerate().map(page_move).collect(),
+        moves: (0..report.moves.len()).map(page_move).collect(),
     };
     // With no `<` in it, nothing can end the element early.
     let json = serde_json::to_string(&game).expect("a page is plain data").replace('<', "\\u003c");

@@ -5,9 +5,9 @@ use shakmaty::{ByColor, Color};
 
 use super::clocks::readings;
 use super::reasons::Kind;
-use super::totals::to_tenths;
+use super::totals::{Phase, Totals, to_tenths};
 use super::value::Keyed;
-use super::{Assessment, Mark, Phase, Totals, Value};
+use super::{Assessment, Mark, Value};
 use crate::notation::{Entry, Unread, move_number, side_name, write_fen, write_san};
 use crate::rules::Position;
 

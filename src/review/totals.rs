@@ -55,7 +55,7 @@ pub struct PlayerTotals {
 }
 
 impl Phase {
-    pub const ALL: [Self; 3] = [Self::Opening, Self::Middlegame, Self::Endgame];
+    const ALL: [Self; 3] = [Self::Opening, Self::Middlegame, Self::Endgame];
 
     pub fn of(position: &Position) -> Self {
         let pieces = position.occupied() & !position.by_role(Role::Pawn) & !position.by_role(Role::King);
@@ -78,8 +78,8 @@ impl Totals {
         self.sum += accuracy;
         self.sum_of_reciprocals += accuracy.max(ACCURACY_FLOOR).recip();
         // The plain mean alone would let many easy moves hide the few that decided the game.
-        self.accuracy =
-            Some(to_tenths((self.sum / self.moves as f64 + self.moves as f64 / self.sum_of_reciprocals) / 2.0));
+        let (plain, harmonic) = (self.sum / self.moves as f64, self.moves as f64 / self.sum_of_reciprocals);
+        self.accuracy = Some(to_tenths((plain + harmonic) / 2.0));
         self.moves_in_time_trouble += usize::from(mv.time_trouble);
         if let Some(mark) = mv.mark {
             *[&mut self.inaccuracies, &mut self.mistakes, &mut self.blunders][mark as usize] += 1;

@@ -84,7 +84,7 @@ impl<'a> Outputs<'a> {
         self.annotated.iter_mut().try_for_each(|file| file.add(&annotate(entry, report)))?;
         if let Some(file) = &mut self.exercises {
             let is_wanted = |color: Color| player.is_none_or(|player| player.is_named(report.name(color)));
-            file.add(&exercises(entry, report, is_wanted).concat())?;
+            file.add(&exercises(&entry.record, report, is_wanted))?;
         }
         if let Some(file) = &mut self.page {
             if self.games == 1 {

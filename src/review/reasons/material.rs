@@ -3,11 +3,12 @@
 use shakmaty::{ByColor, Color, Role};
 
 use crate::notation::{number_line, role_name, side_name, write_line};
-use crate::rules::{Move, Position, piece_value};
+use crate::rules::{Move, Position};
 
 /// Material must be won within this many plies, and still be held after this many. Beyond that a line is guesswork.
 const WIN_PLIES: usize = 10;
 const HOLD_PLIES: usize = 14;
+/// The least gain, in pawns, that counts as winning a piece.
 pub const PIECE_FOR_A_PAWN: i32 = 2;
 
 /// A line with each position along it: `moves[ply]` is played in `positions[ply]`.
@@ -23,18 +24,11 @@ pub struct Win {
     pub gain: i32,
     /// The plies that it takes.
     pub plies: usize,
-    pub takes_a_piece: bool,
 }
 
 /// The count that players learn. The king outweighs any other target.
 pub fn worth(role: Role) -> i32 {
     [1, 3, 3, 5, 9, 100][role as usize - 1]
-}
-
-/// Whether some exchange after `mv` wins a piece's worth more than `mv` itself took.
-pub fn offers_a_piece(position: &Position, mv: Move) -> bool {
-    let (next, price) = (position.after(mv), position.material_gain(mv) + piece_value(Role::Knight));
-    next.legal_moves().iter().any(|&reply| reply.is_capture() && next.wins_exchange(reply, price))
 }
 
 /// "a rook and two pawns"
@@ -74,32 +68,40 @@ impl Play {
         }
     }
 
+    /// What the line wins for `winner`. Pawns that are picked up afterwards do not make up for a piece.
     pub fn win_for(&self, winner: Color) -> Option<Win> {
-        let horizon = self.moves.len().min(HOLD_PLIES);
-        let counts: Vec<(usize, i32)> = (1..=horizon)
-            .filter(|&plies| self.is_settled(plies))
-            .map(|plies| (plies, self.balance(winner, plies)))
-            .collect();
-        let held = |from: usize| counts[from..].iter().map(|&(_, balance)| balance).min().unwrap_or(0);
-        let most =
-            (0..counts.len()).filter(|&at| counts[at].0 <= WIN_PLIES).map(held).max().filter(|&most| most > 0)?;
-        // The shortest line that shows most of the gain, and no more than a pawn that is given back later.
-        let tells_it = |&at: &usize| 3 * held(at) >= 2 * most && counts[at].1 <= held(at) + 1;
-        let at = (0..counts.len()).find(tells_it)?;
-        let plies = self.moves[..counts[at].0].iter().rposition(|mv| mv.is_noisy())? + 1;
-        let takes_a_piece = self.booty(plies)[winner].iter().any(|&role| role != Role::Pawn);
-        Some(Win { winner, gain: held(at), plies, takes_a_piece })
+        let settled: Vec<usize> =
+            (1..=self.moves.len().min(HOLD_PLIES)).filter(|&plies| self.is_settled(plies)).collect();
+        let lasting = self.lasting_gain(winner, &settled);
+        let is_a_piece = |&(_, gain): &(usize, i32)| gain >= PIECE_FOR_A_PAWN;
+        let first = || self.first_piece(winner, &settled).filter(is_a_piece);
+        let (count_at, gain) = lasting.filter(is_a_piece).or_else(first).or(lasting)?;
+        let plies = self.moves[..count_at].iter().rposition(|mv| mv.is_noisy())? + 1;
+        Some(Win { winner, gain, plies })
     }
 
-    /// A piece that `winner` takes in the first exchange, and later pays for with nothing but pawns.
-    pub fn piece_won_at_once(&self, winner: Color) -> Option<Win> {
-        let settled = || (2..=self.moves.len().min(HOLD_PLIES)).filter(|&plies| self.is_settled(plies));
-        let (first, last) = (settled().next()?, settled().next_back()?);
-        let has_piece = |plies: usize, side: Color| self.booty(plies)[side].iter().any(|&role| role != Role::Pawn);
-        let (gain, plies) =
-            (self.balance(winner, first), self.moves[..first].iter().rposition(|mv| mv.is_noisy())? + 1);
-        let is_kept = has_piece(first, winner) && has_piece(last, winner) && !has_piece(last, !winner);
-        (gain >= PIECE_FOR_A_PAWN && is_kept).then_some(Win { winner, gain, plies, takes_a_piece: true })
+    /// The first of the `settled` plies that shows most of what `winner` gains for good, and what is held from there.
+    fn lasting_gain(&self, winner: Color, settled: &[usize]) -> Option<(usize, i32)> {
+        let balances: Vec<i32> = settled.iter().map(|&plies| self.balance(winner, plies)).collect();
+        let held = |from: usize| balances[from..].iter().copied().min().unwrap_or(0);
+        let most =
+            (0..settled.len()).filter(|&at| settled[at] <= WIN_PLIES).map(held).max().filter(|&most| most > 0)?;
+        // Two thirds of the gain, and no more than a pawn that is given back later.
+        let tells_it = |&at: &usize| 3 * held(at) >= 2 * most && balances[at] <= held(at) + 1;
+        (0..settled.len()).find(tells_it).map(|at| (settled[at], held(at)))
+    }
+
+    /// The end of the first exchange and its gain, if `winner` takes a piece in it and gives none back.
+    fn first_piece(&self, winner: Color, settled: &[usize]) -> Option<(usize, i32)> {
+        let (first, last) = (*settled.iter().find(|&&plies| plies > 1)?, *settled.last()?);
+        let is_kept =
+            self.takes_a_piece(winner, first) && self.takes_a_piece(winner, last) && !self.takes_a_piece(!winner, last);
+        is_kept.then(|| (first, self.balance(winner, first)))
+    }
+
+    /// Whether `color` takes more than pawns in the first `plies`, even trades aside.
+    pub fn takes_a_piece(&self, color: Color, plies: usize) -> bool {
+        self.booty(plies)[color].iter().any(|&role| role != Role::Pawn)
     }
 
     /// The men that each side has taken in the first `plies`, the least first, without even trades.

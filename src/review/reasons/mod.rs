@@ -3,13 +3,13 @@
 mod endings;
 mod material;
 mod motifs;
+mod swing;
 #[cfg(test)]
 mod tests;
 
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 
-use self::material::{PIECE_FOR_A_PAWN, Play, Win, offers_a_piece};
 use super::Value;
 use crate::rules::{Game, Move};
 use crate::tablebase::Tablebases;
@@ -54,13 +54,6 @@ pub struct Case<'a> {
     pub tablebases: Option<&'a Tablebases>,
 }
 
-/// Whether material that the mover could have won is part of the question.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Chances {
-    Counted,
-    Ignored,
-}
-
 impl Reason {
     /// What it is counted as among a player's mistakes.
     pub fn label(&self) -> &'static str {
@@ -96,61 +89,5 @@ impl Case<'_> {
             .or_else(|| self.tablebase())
             .or_else(|| self.draw())
             .or_else(|| self.material())
-    }
-
-    /// Whether the move loses a piece to a single blow, and not for the sake of a tablebase win.
-    pub fn hangs_a_piece(&self) -> bool {
-        // Far behind, the engine may put off the capture, so the board is asked too.
-        let offers =
-            |outcome: &Outcome| outcome.line.first().is_some_and(|&mv| offers_a_piece(self.game.position(), mv));
-        self.tablebases.is_none_or(|tables| !tables.may_cover(self.game.position()))
-            && (self.piece_lost().is_some() || offers(&self.played) && !offers(&self.best))
-    }
-
-    fn piece_lost(&self) -> Option<Reason> {
-        let (win, reason) = self.swing(Chances::Ignored)?;
-        (reason.kind != Kind::Material && win.gain >= PIECE_FOR_A_PAWN && win.takes_a_piece).then_some(reason)
-    }
-
-    /// A piece lost to one blow is plainer than a larger gain missed in a long line.
-    fn material(&self) -> Option<Reason> {
-        let (_, reason) = self.swing(Chances::Counted)?;
-        Some(if reason.kind == Kind::Material { self.piece_lost().unwrap_or(reason) } else { reason })
-    }
-
-    /// Material that one line wins or loses and the other does not. If both hold, the larger is the reason.
-    fn swing(&self, chances: Chances) -> Option<(Win, Reason)> {
-        let mover = self.mover();
-        // Material is beside the point for a player who mates.
-        if self.played.value.mate_for(mover).is_some() {
-            return None;
-        }
-        let [best, played] = [&self.best, &self.played].map(|outcome| Play::new(self.game.position(), &outcome.line));
-        // Pawns that a far stronger side picks up afterwards do not make up for a piece.
-        let won = |play: &Play, winner: Color| match play.win_for(winner) {
-            Some(win) if win.gain >= PIECE_FOR_A_PAWN => Some(win),
-            small => play.piece_won_at_once(winner).or(small),
-        };
-        let beyond = |play: &Play, other: &Play, winner: Color| {
-            let win = won(play, winner)?;
-            let extra = win.gain - won(other, winner).map_or(0, |other| other.gain);
-            (extra > 0).then_some((extra, win))
-        };
-        let allowed = beyond(&played, &best, !mover);
-        let missed = beyond(&best, &played, mover).filter(|_| chances == Chances::Counted);
-        let (play, win, is_missed) = match (allowed, missed) {
-            (Some((lost, win)), missed) if missed.as_ref().is_none_or(|&(passed_up, _)| lost >= passed_up) => {
-                (&played, win, false)
-            }
-            (_, missed) => (&best, missed?.1, true),
-        };
-        let last_capture = self.game.moves().last().copied().flatten().filter(|mv| mv.is_capture()).map(Move::to);
-        let (kind, words) = motifs::explain(play, &win, is_missed, last_capture);
-        let comparison = match is_missed {
-            true => played.win_for(mover).map(|_| " The move played wins less."),
-            false => best.win_for(!mover).map(|_| " The best move loses less."),
-        };
-        let text = format!("{words} {}.{}", play.describe(&win), comparison.unwrap_or_default());
-        Some((win, Reason { kind, missed: is_missed, text }))
     }
 }

@@ -110,6 +110,13 @@ fn nothing_is_said_that_the_line_does_not_show() {
 }
 
 #[test]
+fn a_piece_that_the_best_move_loses_is_owned_to_though_pawns_come_back_for_it() {
+    let best = "h6 Bxc6+ Ke7 Kf1 Rxb2 Kg1 Rxc2 Bg2 Rxd2 Kf1 Kd6";
+    let (_, text) = allowed("4k3/7p/2n5/7q/8/8/rPPP2B1/6K1 b - -", best, "Qh3 Bxh3 Ke7 Kf1");
+    assert!(text.ends_with("White wins a queen (1... Qh3 2. Bxh3). The best move loses less."), "{text}");
+}
+
+#[test]
 fn a_chance_passed_up_is_told_as_missed() {
     let found =
         reason("r3k3/7p/8/3N4/8/8/8/4K3 w - -", (WHITE_WINS, "Nc7+ Kd7 Nxa8 Kc6 Kd2"), (LEVEL, "Kd2 Kd7")).unwrap();
