@@ -12,7 +12,7 @@ use shakmaty::{ByColor, Color, Role, Square};
 
 pub use self::judgement::Judgement;
 pub use self::ruling::{Reason, Ruling};
-use crate::clock::{ChessClock, ClockClass};
+use crate::clock::ChessClock;
 use crate::rules::{CanMate, Claim, Effort, Game, Move, MoveList};
 
 /// What the Laws leave to the organiser.
@@ -131,11 +131,15 @@ impl Arbiter {
     }
 
     pub fn start_clock(&mut self, now: Duration) {
-        self.clock.iter_mut().filter(|_| self.ruling.is_none()).for_each(|clock| clock.start(now));
+        if let (Some(clock), None) = (&mut self.clock, &self.ruling) {
+            clock.start(now);
+        }
     }
 
     pub fn pause_clock(&mut self, now: Duration) {
-        self.clock.iter_mut().for_each(|clock| clock.pause(now));
+        if let Some(clock) = &mut self.clock {
+            clock.pause(now);
+        }
     }
 
     /// Ends the game if the mover's flag has fallen. Every act of a player looks at the flag first.
@@ -158,8 +162,11 @@ impl Arbiter {
     /// "I adjust": the next man that `player` touches need not move.
     pub fn adjust(&mut self, player: Color, now: Duration) -> Result<(), Refusal> {
         self.check_flag(now)?;
-        self.turn.adjusting |= player == self.mover();
-        if player == self.mover() { Ok(()) } else { Err(Refusal::NotYourMove) }
+        if player != self.mover() {
+            return Err(Refusal::NotYourMove);
+        }
+        self.turn.adjusting = true;
+        Ok(())
     }
 
     /// The player to move touches a man. That also declines a draw offer.
@@ -190,7 +197,9 @@ impl Arbiter {
         self.decline_draw(self.mover());
         self.game.push(mv);
         self.turn = Turn::default();
-        self.clock.iter_mut().for_each(|clock| clock.press(now));
+        if let Some(clock) = &mut self.clock {
+            clock.press(now);
+        }
         self.examine_board();
         if self.ruling.is_some() {
             self.pause_clock(now);
@@ -224,7 +233,9 @@ impl Arbiter {
             .find(|mv| (mv.from(), mv.to(), mv.promotion()) == (from, to, Some(Role::Queen)));
         let Some(mv) = queening else { return Ok(()) };
         self.play(mv, now)?;
-        self.clock.iter_mut().for_each(|clock| clock.take_back_increment(mover));
+        if let Some(clock) = &mut self.clock {
+            clock.take_back_increment(mover);
+        }
         Ok(())
     }
 
@@ -279,7 +290,8 @@ impl Arbiter {
         if !self.offers[!player] {
             return Err(Refusal::NoOffer);
         }
-        if move_number < 2 || self.regulations.agreement_from_move.is_none_or(|first| move_number < first) {
+        let both_have_moved = move_number > 1;
+        if !both_have_moved || self.regulations.agreement_from_move.is_none_or(|first| move_number < first) {
             return Err(Refusal::NoAgreement);
         }
         self.end(None, Reason::Agreement, now);
@@ -306,7 +318,7 @@ impl Arbiter {
 
     fn penalise(&mut self, offender: Color) {
         if let Some(clock) = &mut self.clock {
-            clock.add_time(!offender, self.regulations.penalty.unwrap_or(ClockClass::penalty(clock.control().class())));
+            clock.add_time(!offender, self.regulations.penalty.unwrap_or(clock.control().class().penalty()));
         }
     }
 

@@ -11,15 +11,21 @@ use crate::notation::decode;
 const MAX_LINE_BYTES: usize = 1 << 16;
 /// More output than this within a second is a flood. A MultiPV search at its most talkative sends a tenth of it.
 const MAX_BYTES_A_SECOND: usize = 8 << 20;
+/// A short line costs as much to handle as a long one, so each counts as this long at least.
+const MIN_LINE_COST: usize = 64;
+const MAX_WAITING_LINES: usize = 1024;
 const QUIT_GRACE: Duration = Duration::from_millis(500);
 
+/// A line other than `info`.
+pub struct Line {
+    pub text: String,
+    pub at: Instant,
+    /// With `bestmove`, the last `info` that scored the best line.
+    pub scored: Option<String>,
+}
+
 pub enum Heard {
-    /// A line other than `info`, when it came, and the last `info` with a score before it.
-    Line {
-        text: String,
-        at: Instant,
-        scored: Option<String>,
-    },
+    Line(Line),
     Flood,
 }
 
@@ -38,7 +44,7 @@ impl Process {
         contain(&mut command);
         let mut child = command.spawn()?;
         let (mut stdin, stdout) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
-        let ((input, lines), (heard, output)) = (unbounded::<String>(), bounded(1024));
+        let ((input, lines), (heard, output)) = (unbounded::<String>(), bounded(MAX_WAITING_LINES));
         let process = Self { child, input, output };
         // Writing has a thread too, because an engine that stops reading would block it.
         std::thread::Builder::new()
@@ -89,6 +95,11 @@ fn contain(command: &mut Command) {
     let _ = command;
 }
 
+fn scores_the_best_line(info: &str) -> bool {
+    let is_first = !info.contains(" multipv ") || info.contains(" multipv 1 ");
+    is_first && info.contains(" score ") && !info.contains(" string ")
+}
+
 /// Passes lines on, keeping back `info` so that the game's thread sleeps through a search.
 fn listen(stdout: ChildStdout, heard: &Sender<Heard>) {
     let (mut reader, mut bytes, mut scored) = (BufReader::new(stdout), Vec::new(), None);
@@ -98,8 +109,7 @@ fn listen(stdout: ChildStdout, heard: &Sender<Heard>) {
         if at - second_began >= Duration::from_secs(1) {
             (second_began, bytes_this_second) = (at, 0);
         }
-        // A short line costs as much to handle as a long one.
-        bytes_this_second += bytes.len().max(64);
+        bytes_this_second += bytes.len().max(MIN_LINE_COST);
         if bytes.len() == MAX_LINE_BYTES || bytes_this_second > MAX_BYTES_A_SECOND {
             let _ = heard.send(Heard::Flood);
             return;
@@ -108,13 +118,10 @@ fn listen(stdout: ChildStdout, heard: &Sender<Heard>) {
         bytes.clear();
         if !text.starts_with("info") {
             let scored = if text.starts_with("bestmove") { scored.take() } else { None };
-            if heard.send(Heard::Line { text, at, scored }).is_err() {
+            if heard.send(Heard::Line(Line { text, at, scored })).is_err() {
                 return;
             }
-        } else if text.contains(" score ")
-            && !text.contains(" string ")
-            && (!text.contains(" multipv ") || text.contains(" multipv 1 "))
-        {
+        } else if scores_the_best_line(&text) {
             scored = Some(text);
         }
     }

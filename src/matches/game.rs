@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use shakmaty::{ByColor, Color};
 
-use super::player::{Fault, Player, Reply};
+use super::player::{Fault, MAX_REPORTED, Player, Reply};
 use super::{Conditions, Control};
 use crate::arbiter::{Arbiter, Reason, Regulations};
 use crate::clock::{ChessClock, Credit};
@@ -15,7 +15,7 @@ use crate::score::Evaluation;
 /// An engine that has overstepped gets this long to answer `stop`. If it does not, it hangs.
 const STOP_GRACE: Duration = Duration::from_secs(1);
 /// Stands for a mate when scores are compared.
-const MATE_CENTIPAWNS: i32 = 100_000;
+const MATE_CENTIPAWNS: i32 = MAX_REPORTED + 1;
 
 /// How a game ended.
 #[derive(Clone, Debug)]
@@ -49,11 +49,28 @@ impl Finished {
     }
 }
 
+fn position_command(game: &Game) -> String {
+    let start = &game.positions()[0];
+    let start = if *start == Position::default() { "startpos".into() } else { format!("fen {}", write_fen(start)) };
+    let moves: Vec<String> = game.moves().iter().flatten().map(|&mv| game.write_move(mv)).collect();
+    if moves.is_empty() { format!("position {start}") } else { format!("position {start} moves {}", moves.join(" ")) }
+}
+
+/// The mover's score as White's: as `[%eval]` writes it, and in centipawns.
+fn for_white(score: Evaluation, mover: Color) -> (String, i32) {
+    let sign = mover.fold_wb(1, -1);
+    match score {
+        Evaluation::Centipawns(centipawns) => {
+            (format!("{:.2}", f64::from(sign * centipawns) / 100.0), sign * centipawns)
+        }
+        Evaluation::Mate(moves @ 1..) => (format!("#{}", sign * moves), sign * MATE_CENTIPAWNS),
+        Evaluation::Mate(moves) => (format!("#{}", sign * moves), -sign * MATE_CENTIPAWNS),
+    }
+}
+
 pub struct Table<'a> {
     conditions: &'a Conditions,
     arbiter: Arbiter,
-    /// The `position` command so far.
-    position: String,
     /// White's score after each move that an engine made.
     scores: Vec<Option<i32>>,
     pub comments: Vec<String>,
@@ -64,15 +81,6 @@ impl<'a> Table<'a> {
     pub fn new(conditions: &'a Conditions, opening: &Game) -> Self {
         let mut game = opening.clone();
         game.set_chess960(conditions.chess960);
-        let start = &game.positions()[0];
-        let mut position = if *start == Position::default() {
-            "position startpos".into()
-        } else {
-            format!("position fen {}", write_fen(start))
-        };
-        for (ply, &mv) in game.moves().iter().flatten().enumerate() {
-            position += &format!("{} {}", if ply == 0 { " moves" } else { "" }, game.write_move(mv));
-        }
         let clock = match &conditions.control {
             Control::Clock(control) => {
                 Some(ChessClock::new(control.clone(), Credit::AfterMove, game.position().turn()))
@@ -81,7 +89,7 @@ impl<'a> Table<'a> {
         };
         let comments = vec!["book".into(); game.plies()];
         let arbiter = Arbiter::new(game, clock, Regulations { margin: conditions.margin, ..Regulations::default() });
-        Self { conditions, arbiter, position, scores: Vec::new(), comments, began: Instant::now() }
+        Self { conditions, arbiter, scores: Vec::new(), comments, began: Instant::now() }
     }
 
     pub fn game(&self) -> &Game {
@@ -151,7 +159,7 @@ impl<'a> Table<'a> {
     fn play_move(&mut self, player: &Player) -> Result<(), Fault> {
         let mover = self.game().position().turn();
         let (go, allowed) = self.go(mover);
-        let (commands, asked) = (format!("{}\n{go}", self.position), Instant::now());
+        let (commands, asked) = (format!("{}\n{go}", position_command(self.game())), Instant::now());
         self.arbiter.start_clock(asked - self.began);
         let deadline = asked + allowed.map_or(self.conditions.timeout, |allowed| allowed + self.conditions.margin);
         let reply = match player.think(&commands, deadline) {
@@ -165,8 +173,6 @@ impl<'a> Table<'a> {
         }
 
         let mv = self.game().parse_move(&reply.mv).map_err(|_| self.illegal(&reply.mv))?;
-        self.position +=
-            &format!("{} {}", if self.game().plies() == 0 { " moves" } else { "" }, self.game().write_move(mv));
         self.arbiter.play(mv, now).map_err(|_| self.illegal(&reply.mv))?;
         // The runner's own work between moves is charged to nobody.
         self.arbiter.pause_clock(now);
@@ -182,24 +188,14 @@ impl<'a> Table<'a> {
     }
 
     fn annotate(&mut self, mover: Color, reply: &Reply, used: Duration) {
-        let sign = mover.fold_wb(1, -1);
-        let (text, score) = reply
-            .score
-            .map(|score| match score {
-                Evaluation::Centipawns(centipawns) => {
-                    (format!("{:.2}", f64::from(sign * centipawns) / 100.0), sign * centipawns)
-                }
-                Evaluation::Mate(moves) => {
-                    (format!("#{}", sign * moves), sign * if moves > 0 { MATE_CENTIPAWNS } else { -MATE_CENTIPAWNS })
-                }
-            })
-            .unzip();
-        self.scores.push(score);
+        let (eval, centipawns) = reply.score.map(|score| for_white(score, mover)).unzip();
+        self.scores.push(centipawns);
         let depth = reply.depth.map_or(String::new(), |depth| format!(",{depth}"));
-        let eval = text.map_or(String::new(), |score| format!("[%eval {score}{depth}] "));
-        let clock = self.arbiter.clock().map_or(String::new(), |clock| {
-            format!("[%clk {}] ", ChessClock::write_time(clock.remaining(mover, Duration::ZERO)))
-        });
-        self.comments.push(format!("{eval}{clock}[%emt {}]", ChessClock::write_time(used)));
+        let commands = [
+            eval.map(|eval| format!("[%eval {eval}{depth}]")),
+            self.arbiter.clock().map(|clock| ChessClock::write_comment(clock.remaining(mover, Duration::ZERO))),
+            Some(format!("[%emt {}]", ChessClock::write_time(used))),
+        ];
+        self.comments.push(commands.into_iter().flatten().collect::<Vec<_>>().join(" "));
     }
 }

@@ -60,6 +60,12 @@ fn round(number: usize) -> String {
     format!("{}.{}", number / 2 + 1, number % 2 + 1)
 }
 
+fn number_of_round(round: &str) -> Option<usize> {
+    let (pair, game) = round.split_once('.')?;
+    let pair = pair.parse::<u32>().ok()?.checked_sub(1)?;
+    Some(2 * pair as usize + ["1", "2"].iter().position(|&which| which == game)?)
+}
+
 impl Outcome {
     fn read(record: &Record, signature: &str) -> Result<Self, String> {
         match record.tag(MAGIC_TAG) {
@@ -70,14 +76,11 @@ impl Outcome {
             Some(_) => return Err("was played with other engines, options, openings or rules; give a new file".into()),
             None => return Err("is not from a Passant match; give a new file".into()),
         }
-        let place = record.tag("Round").and_then(|round| round.split_once('.'));
-        let place = place.and_then(|(pair, game)| {
-            pair.parse::<u32>().ok()?.checked_sub(1).zip(["1", "2"].iter().position(|&which| which == game))
-        });
+        let number = record.tag("Round").and_then(number_of_round);
         let has_result = record.winner().is_some() || record.is_drawn();
-        let (pair, game) = place.filter(|_| has_result).ok_or("has lost its round or its result")?;
+        let number = number.filter(|_| has_result).ok_or("has lost its round or its result")?;
         let at_fault = Color::ALL.into_iter().find(|&color| record.tag(FAULT_TAG) == Some(side_name(color)));
-        Ok(Self { number: 2 * pair as usize + game, winner: record.winner(), at_fault })
+        Ok(Self { number, winner: record.winner(), at_fault })
     }
 }
 

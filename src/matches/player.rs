@@ -5,8 +5,12 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, select};
 
-use super::child::{Heard, Process};
+use super::child::{Heard, Line, Process};
 use crate::score::Evaluation;
+
+/// A score or a depth that an engine reports is cut to this.
+pub const MAX_REPORTED: i32 = 99_999;
+const MAX_NAME_CHARS: usize = 80;
 
 /// An engine as the user named it.
 #[derive(Clone, Debug)]
@@ -73,7 +77,8 @@ impl Player {
         let (mut name, mut declared) = (None, Vec::new());
         player.process.send("uci");
         player.wait_for("uciok", Instant::now() + timeout, |line| {
-            name = line.strip_prefix("id name ").map(|name| format!("{:.80}", name.trim())).or(name.take());
+            name =
+                line.strip_prefix("id name ").map(|name| format!("{:.MAX_NAME_CHARS$}", name.trim())).or(name.take());
             let option = line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "));
             declared.extend(option.map(|(option, _)| option.trim().to_owned()));
         })?;
@@ -101,12 +106,15 @@ impl Player {
     /// Sends `commands`, which end in a `go`, and waits until `deadline` for the move.
     pub fn think(&self, commands: &str, deadline: Instant) -> Result<Reply, Fault> {
         self.process.send(commands);
-        let (line, at, scored) = self.wait_for("bestmove", deadline, |_| {})?;
+        let Line { text, at, scored } = self.wait_for("bestmove", deadline, |_| {})?;
         let number = |key: &str| {
-            word_after(scored.as_deref()?, key)?.parse::<i32>().ok().map(|number| number.clamp(-99_999, 99_999))
+            word_after(scored.as_deref()?, key)?
+                .parse::<i32>()
+                .ok()
+                .map(|number| number.clamp(-MAX_REPORTED, MAX_REPORTED))
         };
         Ok(Reply {
-            mv: word_after(&line, "bestmove").unwrap_or("(none)").to_owned(),
+            mv: word_after(&text, "bestmove").unwrap_or("(none)").to_owned(),
             at,
             score: number("mate").map(Evaluation::Mate).or(number("cp").map(Evaluation::Centipawns)),
             depth: number("depth").map(i32::unsigned_abs),
@@ -117,7 +125,7 @@ impl Player {
     pub fn check(&self) -> Result<(), Fault> {
         loop {
             match self.process.output.try_recv() {
-                Ok(Heard::Line { .. }) => {}
+                Ok(Heard::Line(_)) => {}
                 Ok(Heard::Flood) => return Err(Fault::Floods),
                 Err(error) => return if error.is_empty() { Ok(()) } else { Err(Fault::Crashed) },
             }
@@ -129,12 +137,7 @@ impl Player {
     }
 
     /// Returns the first line that starts with `word`, and shows the ones before it to `other`.
-    fn wait_for(
-        &self,
-        word: &'static str,
-        deadline: Instant,
-        mut other: impl FnMut(&str),
-    ) -> Result<(String, Instant, Option<String>), Fault> {
+    fn wait_for(&self, word: &'static str, deadline: Instant, mut other: impl FnMut(&str)) -> Result<Line, Fault> {
         loop {
             let heard = select! {
                 recv(self.process.output) -> heard => heard.map_err(|_| Fault::Crashed)?,
@@ -143,11 +146,9 @@ impl Player {
             };
             match heard {
                 Heard::Flood => return Err(Fault::Floods),
-                Heard::Line { text, at, scored } if text.split_whitespace().next() == Some(word) => {
-                    return Ok((text, at, scored));
-                }
-                Heard::Line { at, .. } if at > deadline => return Err(Fault::Hangs(word)),
-                Heard::Line { text, .. } => other(&text),
+                Heard::Line(line) if line.text.split_whitespace().next() == Some(word) => return Ok(line),
+                Heard::Line(line) if line.at > deadline => return Err(Fault::Hangs(word)),
+                Heard::Line(line) => other(&line.text),
             }
         }
     }

@@ -4,6 +4,11 @@
 const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// Standard deviations to either end of a 95% interval.
 const Z_95: f64 = 1.959_964;
+/// A lead of this much Elo is odds of ten to one.
+const ELO_SCALE: f64 = 400.0;
+/// Added to the count of each kind of pair, so that no mean score is impossible.
+const PADDING: f64 = 1e-3;
+const BISECTIONS: usize = 40;
 
 /// How many pairs gave the first engine 0, ½, 1, 1½ and 2 points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,11 +16,12 @@ pub struct Pentanomial(pub [u32; 5]);
 
 /// Logistic Elo. It is infinite when one side has every point.
 fn elo_of(share: f64) -> f64 {
-    400.0 * (share.clamp(0.0, 1.0) / (1.0 - share.clamp(0.0, 1.0))).log10()
+    let share = share.clamp(0.0, 1.0);
+    ELO_SCALE * (share / (1.0 - share)).log10()
 }
 
 fn share_of(elo: f64) -> f64 {
-    1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
+    1.0 / (1.0 + 10_f64.powf(-elo / ELO_SCALE))
 }
 
 impl Pentanomial {
@@ -34,18 +40,15 @@ impl Pentanomial {
     /// The log-likelihood, up to a constant, of the likeliest distribution whose mean score is `mean`.
     ///
     /// That distribution weighs each observed frequency by `1 / (1 + θ (share - mean))`, for the θ that brings the
-    /// mean about. A thousandth of a pair in every cell makes sure that there is one.
+    /// mean about.
     fn best_log_likelihood(&self, mean: f64) -> f64 {
         let padded =
-            |term: &dyn Fn(f64) -> f64| self.sum(term) + SHARES.iter().map(|&share| 1e-3 * term(share)).sum::<f64>();
+            |term: &dyn Fn(f64) -> f64| self.sum(term) + SHARES.iter().map(|&share| PADDING * term(share)).sum::<f64>();
         let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
-        for _ in 0..40 {
+        for _ in 0..BISECTIONS {
             let theta = f64::midpoint(low, high);
-            *(if padded(&|share| (share - mean) / (1.0 + theta * (share - mean))) > 0.0 {
-                &mut low
-            } else {
-                &mut high
-            }) = theta;
+            let excess = padded(&|share| (share - mean) / (1.0 + theta * (share - mean)));
+            (low, high) = if excess > 0.0 { (theta, high) } else { (low, theta) };
         }
         -padded(&|share| (1.0 + f64::midpoint(low, high) * (share - mean)).ln())
     }
@@ -75,6 +78,7 @@ impl Sprt {
         pairs.best_log_likelihood(share_of(self.elo1)) - pairs.best_log_likelihood(share_of(self.elo0))
     }
 
+    /// The ratios at which H0, and H1, is accepted.
     pub fn bounds(&self) -> (f64, f64) {
         ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln())
     }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use shakmaty::Color;
+
 use super::session::Refused;
 use super::typed::{self, Typed};
 use super::{Opponent, Rules, Session};
@@ -36,9 +38,9 @@ impl Session {
     }
 
     /// The side that has an offer to answer. At a shared board it need not be the one to move.
-    fn addressee(&self) -> Result<shakmaty::Color, Refusal> {
+    fn addressee(&self) -> Result<Color, Refusal> {
         let (speaker, offers) = (self.speaker(), self.arbiter.notes().offers);
-        let may_answer = |color: &shakmaty::Color| offers[!*color] && self.setup.seats[*color].level.is_none();
+        let may_answer = |color: &Color| offers[!*color] && self.setup.seats[*color].level.is_none();
         [speaker, !speaker].into_iter().find(may_answer).ok_or(Refusal::NoOffer)
     }
 
@@ -63,7 +65,9 @@ impl Session {
         };
         let valid = [None, announced].into_iter().find_map(|mv| self.arbiter.valid_claims(mv).first().copied());
         let mut game = self.arbiter.game().clone();
-        announced.into_iter().for_each(|mv| game.push(mv));
+        if let Some(mv) = announced {
+            game.push(mv);
+        }
         let facts = format!(
             "The claim is wrong: the position has stood {} of 3 times, and {} of 50 moves have passed with no \
              capture or pawn move.",

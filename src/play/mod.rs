@@ -1,6 +1,7 @@
 //! A game for people: against a level or each other, casually or under the arbiter. It neither reads nor prints, and
 //! time is passed in.
 
+mod casual;
 mod command;
 mod draws;
 mod opponent;
@@ -10,6 +11,7 @@ mod session;
 mod setup;
 #[cfg(test)]
 mod tests;
+mod touching;
 mod typed;
 mod words;
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use shakmaty::{ByColor, Color, Square};
+use shakmaty::Color;
 
 use super::opponent::Decision;
 use super::typed::{self, Typed};
@@ -10,11 +10,8 @@ use super::words::clock_face;
 use super::{Command, Opponent, Rules, Setup};
 use crate::arbiter::{Arbiter, Refusal, Regulations};
 use crate::clock::ChessClock;
-use crate::notation::{Record, man_on, move_number, result_text, side_name, write_san};
+use crate::notation::{Record, move_number, result_text, side_name, write_san};
 use crate::rules::{Game, Move, Position};
-
-/// A refusal names at most this many of the moves that are left.
-const MOVES_LISTED: usize = 8;
 
 pub struct Session {
     pub(super) setup: Setup,
@@ -69,7 +66,7 @@ impl Session {
     }
 
     /// The person who gives commands: the only one, or of two the one to move.
-    pub fn speaker(&self) -> Color {
+    pub(super) fn speaker(&self) -> Color {
         let mover = self.position().turn();
         if self.setup.seats[mover].level.is_none() { mover } else { !mover }
     }
@@ -97,7 +94,7 @@ impl Session {
     pub fn begin(&mut self, now: Duration) {
         self.arbiter.start_clock(now);
         let notes = self.arbiter.notes();
-        for color in [Color::White, Color::Black] {
+        for color in Color::ALL {
             if notes.has_erred[color] {
                 self.tell(format!("{} has made one illegal move; a second loses.", side_name(color)));
             }
@@ -199,7 +196,7 @@ impl Session {
         time.map_or(String::new(), |time| format!("{} gains {time}. ", side_name(!offender)))
     }
 
-    pub(super) fn play(&mut self, mv: Move, now: Duration) -> Result<(), Refused> {
+    fn play(&mut self, mv: Move, now: Duration) -> Result<(), Refused> {
         let before = self.position().clone();
         match self.arbiter.play(mv, now) {
             Err(Refusal::Obliged) => {
@@ -228,91 +225,5 @@ impl Session {
         if may_claim && self.setup.rules == Rules::Casual {
             self.tell(format!("{} may claim a draw: type claim.", side_name(self.speaker())));
         }
-    }
-
-    /// What a touch or an announcement leaves to the player to move, if that is less than every move.
-    fn obligation(&self) -> Option<String> {
-        let (position, permitted) = (self.position(), self.arbiter.permitted_moves());
-        if self.is_over() || permitted.len() == position.legal_moves().len() {
-            return None;
-        }
-        let mut moves: Vec<String> = permitted.iter().take(MOVES_LISTED).map(|&mv| write_san(position, mv)).collect();
-        moves.extend((permitted.len() > MOVES_LISTED).then(|| "and so on".into()));
-        let touched: Vec<String> = self.arbiter.notes().touched.iter().map(|&at| man_on(position, at)).collect();
-        let (mover, moves) = (side_name(position.turn()), moves.join(", "));
-        Some(match self.arbiter.notes().bound {
-            Some(_) => format!("{mover} announced {moves}, and must play it (Article 9.5)."),
-            None => format!("Touch-move: {mover} touched {}, which leaves {moves}.", touched.join(" and ")),
-        })
-    }
-
-    pub(super) fn tell_obligation(&mut self) {
-        self.news.extend(self.obligation());
-    }
-
-    fn touch(&mut self, square: Square, now: Duration) -> Result<(), Refused> {
-        let (adjusting, man) = (self.arbiter.is_adjusting(), man_on(self.position(), square));
-        if self.setup.rules == Rules::Casual {
-            return Err(Refused("Touch-move applies only in a tournament game.".into()));
-        }
-        self.arbiter.touch(square, now)?;
-        let mover = side_name(self.position().turn());
-        match self.obligation() {
-            _ if adjusting => self.tell(format!("{mover} adjusts {man}.")),
-            Some(obligation) => self.tell(obligation),
-            None => self.tell(format!("{mover} touched {man}, and may still play any move.")),
-        }
-        Ok(())
-    }
-
-    fn adjust(&mut self, square: Option<Square>, now: Duration) -> Result<(), Refused> {
-        if self.setup.rules == Rules::Casual {
-            return Err(Refused("There is no need to say so in a casual game.".into()));
-        }
-        if square.is_some_and(|square| self.position().role_at(square).is_none()) {
-            return Err(Refusal::EmptySquare.into());
-        }
-        self.arbiter.adjust(self.speaker(), now)?;
-        match square {
-            Some(square) => return self.touch(square, now),
-            None => self.tell("The next piece touched need not move."),
-        }
-        Ok(())
-    }
-
-    fn require_casual(&self, help: &str) -> Result<(), Refused> {
-        match self.setup.rules {
-            Rules::Casual => Ok(()),
-            Rules::Tournament => Err(Refused(format!("There are no {help} in a tournament game."))),
-        }
-    }
-
-    fn hint(&mut self, opponent: &mut Opponent) -> Result<(), Refused> {
-        self.require_casual("hints")?;
-        let mv = opponent.hint(&self.arbiter);
-        let (san, man) = (write_san(self.position(), mv), man_on(self.position(), mv.from()));
-        self.tell(format!("Hint: {san}, with {man}."));
-        Ok(())
-    }
-
-    /// Goes back to before a person's last move, with the clocks as they stood then.
-    fn undo(&mut self, now: Duration) -> Result<(), Refused> {
-        self.require_casual("take-backs")?;
-        let mut game = self.arbiter.game().clone();
-        let by_person = |ply: &usize| self.setup.seats[game.positions()[*ply].turn()].level.is_none();
-        let ply = (0..game.plies()).rfind(by_person).ok_or(Refused("There is no move to take back.".into()))?;
-        let taken = game.moves()[ply];
-        while game.plies() > ply && game.take_back() {}
-        self.comments.truncate(ply);
-        self.edited.annotations.truncate(ply);
-        let times = ByColor::new_with(|color| {
-            let mut own = game.positions().iter().zip(&self.comments).filter(|(position, _)| position.turn() == color);
-            own.next_back().and_then(|(_, comment)| ChessClock::read_comment(comment))
-        });
-        let clock = self.setup.clock(&game.positions()[0]).map(|clock| clock.resumed(ply, times));
-        self.arbiter = Arbiter::new(game, clock, Regulations::default());
-        self.arbiter.start_clock(now);
-        self.news.extend(taken.map(|mv| format!("{} is taken back.", self.numbered(mv))));
-        Ok(())
     }
 }

@@ -32,6 +32,9 @@ const MATE_CENTIPAWNS: i32 = 30_000;
 const SURPRISE_UNIT: f64 = 1000.0;
 /// A position that arises in more than about one game in fifty is a main line.
 const MAIN_LINE_ODDS: i64 = -3900;
+/// A main line gets this many times the nodes, and the lines.
+const MAIN_LINE_NODES: u64 = 8;
+const MAIN_LINE_LINES: usize = 2;
 
 /// How each position is searched.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +48,11 @@ pub struct Effort {
 impl Effort {
     /// Most games pass through a few positions, and these deserve a wider choice and a longer look.
     fn at_odds(self, odds: i64) -> Self {
-        if odds >= MAIN_LINE_ODDS { Self { nodes: self.nodes.saturating_mul(8), lines: 2 * self.lines } } else { self }
+        if odds >= MAIN_LINE_ODDS {
+            Self { nodes: self.nodes.saturating_mul(MAIN_LINE_NODES), lines: MAIN_LINE_LINES * self.lines }
+        } else {
+            self
+        }
     }
 }
 
