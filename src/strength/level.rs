@@ -18,8 +18,14 @@ impl Level {
     /// The `Skill Level` that is full strength.
     pub const FULL_SKILL: u32 = 20;
     /// Elo between two rungs of the ladder.
-    pub const STEP: u32 = 200;
-    pub const RUNGS: usize = ((Self::MAX.0 - Self::MIN.0) / Self::STEP) as usize + 1;
+    const STEP: u32 = 200;
+    const RUNGS: usize = ((Self::MAX.0 - Self::MIN.0) / Self::STEP) as usize + 1;
+
+    /// The levels that the ladder gives an acuity, the lowest first.
+    #[cfg(any(test, feature = "lab"))]
+    pub fn rungs() -> impl Iterator<Item = Self> {
+        (Self::MIN.0..=Self::MAX.0).step_by(Self::STEP as usize).map(Self)
+    }
 
     /// The nearest level to `elo`.
     pub fn from_elo(elo: u32) -> Self {

@@ -27,6 +27,15 @@ const QUIET_DIFFICULTY: f64 = 0.5;
 const DISTANCE_DIFFICULTY: f64 = 0.1;
 const PLY_DIFFICULTY: f64 = 0.4;
 
+/// What a lot is drawn for. The levels were measured with these numbers.
+#[derive(Clone, Copy)]
+enum Purpose {
+    Noticing = 0,
+    Overrating = 1,
+    Underrating = 2,
+    Taste = 3,
+}
+
 pub struct Sight {
     oversight: f64,
     /// In `Score` units.
@@ -66,18 +75,18 @@ impl Sight {
     }
 
     /// A number from zero to one that stays the same for `mv` while this move is thought about.
-    fn lot(&self, purpose: u64, mv: Move) -> f64 {
-        let mut mixer = fastrand::Rng::with_seed(self.salt ^ purpose << 16 ^ mv.path() as u64);
+    fn lot(&self, purpose: Purpose, mv: Move) -> f64 {
+        let mut mixer = fastrand::Rng::with_seed(self.salt ^ (purpose as u64) << 16 ^ mv.path() as u64);
         mixer.fork().f64()
     }
 
     /// By how much the level over- or underrates one of its own moves. Small errors are the commonest.
     pub fn whim(&self, mv: Move) -> i32 {
-        ((self.lot(1, mv) - self.lot(2, mv)) * f64::from(self.misjudgement)) as i32
+        ((self.lot(Purpose::Overrating, mv) - self.lot(Purpose::Underrating, mv)) * f64::from(self.misjudgement)) as i32
     }
 
     pub fn taste(&self, mv: Move) -> i32 {
-        (self.lot(3, mv) * TASTE) as i32
+        (self.lot(Purpose::Taste, mv) * TASTE) as i32
     }
 
     /// Whether `mv`, played `ply` plies ahead in answer to `last`, occurs to the level at all. A move that it misses
@@ -88,8 +97,12 @@ impl Sight {
             return true;
         }
         // The eye is on the man that has just moved, so only a capture from afar escapes it.
-        let kind = if takes_last_mover { 0.0 } else { 1.0 + if mv.is_noisy() { 0.0 } else { QUIET_DIFFICULTY } };
+        let kind = match (takes_last_mover, mv.is_noisy()) {
+            (true, _) => 0.0,
+            (false, true) => 1.0,
+            (false, false) => 1.0 + QUIET_DIFFICULTY,
+        };
         let distance = DISTANCE_DIFFICULTY * f64::from(mv.from().distance(mv.to()).saturating_sub(1));
-        self.lot(0, mv) >= self.oversight * (kind + distance + PLY_DIFFICULTY * (ply - 1) as f64)
+        self.lot(Purpose::Noticing, mv) >= self.oversight * (kind + distance + PLY_DIFFICULTY * (ply - 1) as f64)
     }
 }

@@ -6,10 +6,6 @@ fn sparrer() -> Sparrer {
     Sparrer::new(&Network::embedded()).unwrap()
 }
 
-fn rungs() -> impl Iterator<Item = Level> {
-    (Level::MIN.elo()..=Level::MAX.elo()).step_by(Level::STEP as usize).map(Level::from_elo)
-}
-
 impl Sparrer {
     fn pick(&mut self, game: &Game, level: Level, seed: u64) -> Move {
         let (moves, signals) = (game.position().legal_moves(), Signals::new(false));
@@ -34,7 +30,7 @@ fn acuity_rises_with_every_point_of_elo_and_of_skill() {
 #[test]
 fn every_level_mates_in_one() {
     let (mut sparrer, game) = (sparrer(), played("", "e2e4 e7e5 f1c4 b8c6 d1h5 g8f6"));
-    for level in rungs() {
+    for level in Level::rungs() {
         assert_eq!(sparrer.count(&game, level.elo(), "h5f7"), 20, "{level}");
     }
 }

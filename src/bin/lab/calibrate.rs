@@ -139,7 +139,7 @@ pub fn run(args: &Args) -> Result<()> {
 
     println!("Games at {}, kept in {}\n", args.tc, event.folder.display());
     println!("| Level | Opponent | Games | Score | Elo | Faults |\n|---|---|---|---|---|---|");
-    let rungs: Vec<u32> = (0..Level::RUNGS as u32).map(|rung| Level::MIN.elo() + rung * Level::STEP).collect();
+    let rungs: Vec<u32> = Level::rungs().map(Level::elo).collect();
     let mut steps = Vec::new();
     for (&lower, &upper) in rungs.iter().zip(&rungs[1..]) {
         let games = if upper <= args.up_to { args.games } else { 0 };

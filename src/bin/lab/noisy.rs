@@ -13,7 +13,13 @@ const INFINITE: i32 = 30_000;
 /// One in this many evaluated positions is offered as a sample.
 const SAMPLE_ONE_IN: u32 = 3;
 const MAX_CAPTURE_PLIES: u32 = 6;
+const MAX_REPLIES: usize = 3;
+/// Of the quiet moves, unless there are few moves in all.
 const OVERLOOK_ONE_IN: u8 = 3;
+const FEW_MOVES: usize = 8;
+/// Of the moves that lose more than this by exchange, only one in so many is looked at.
+const SACRIFICE: i32 = 100;
+const SACRIFICE_ONE_IN: u8 = 4;
 /// A lead that grows by this much in one ply shows a blunder.
 const BLUNDER: i32 = 150;
 const MAX_TAKE_BACKS: u8 = 16;
@@ -51,10 +57,12 @@ impl<S: Simd> NoisyPlayer<'_, '_, S> {
     fn choose(&mut self, position: &Position) -> Option<(Move, i32)> {
         let mut best: Option<(Move, i32)> = None;
         let moves = position.legal_moves();
-        let (offset, few) = (self.rng.usize(..moves.len().max(1)), moves.len() < 8);
+        let (offset, few) = (self.rng.usize(..moves.len().max(1)), moves.len() < FEW_MOVES);
         for &mv in moves.iter().cycle().skip(offset).take(moves.len()) {
             let overlooked = !mv.is_noisy() && !few && self.rng.u8(..OVERLOOK_ONE_IN) == 0;
-            if best.is_some() && (overlooked || !position.wins_exchange(mv, -100) && self.rng.u8(..4) > 0) {
+            if best.is_some()
+                && (overlooked || !position.wins_exchange(mv, -SACRIFICE) && self.rng.u8(..SACRIFICE_ONE_IN) > 0)
+            {
                 continue;
             }
             let alpha = best.map_or(-INFINITE - 1, |(_, value)| value);
@@ -85,7 +93,7 @@ impl<S: Simd> NoisyPlayer<'_, '_, S> {
             moves.retain(|&mut mv| position.wins_exchange(mv, 0));
         }
         moves.sort_by_key(|&mv| -position.material_gain(mv));
-        for mv in moves.into_iter().take(3) {
+        for mv in moves.into_iter().take(MAX_REPLIES) {
             alpha = alpha.max(best);
             best = best.max(-self.quiescence(&position.after(mv), -beta, -alpha, ply + 1));
             if best >= beta {

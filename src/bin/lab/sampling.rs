@@ -6,6 +6,17 @@ use passant::lab::rules::{MoveList, Position};
 use crate::shard::Record;
 use crate::teacher::Labeller;
 
+/// Something hangs if a capture wins this much. One in so many such positions is kept all the same.
+const HANGING: i32 = 100;
+const HANGING_ONE_IN: u8 = 4;
+/// A game ends once a side has led by this much for so many plies.
+const HOPELESS: i32 = 1400;
+const HOPELESS_PLIES: u32 = 3;
+/// Some games run on to mate, or the network would never learn to convert.
+const PLAYED_OUT_ONE_IN: u8 = 8;
+/// A game also ends after this many plies with no capture or pawn move.
+const SHUFFLING_PLIES: u16 = 24;
+
 /// Collects the samples of one shard.
 pub struct Sampler<'a> {
     pub labeller: Labeller<'a>,
@@ -17,7 +28,8 @@ impl Sampler<'_> {
     pub fn wants(position: &Position, rng: &mut Rng) -> bool {
         let mut captures = MoveList::new();
         position.noisy_moves(&mut captures);
-        !position.in_check() && (rng.u8(..4) == 0 || !captures.iter().any(|&mv| position.wins_exchange(mv, 100)))
+        !position.in_check()
+            && (rng.u8(..HANGING_ONE_IN) == 0 || !captures.iter().any(|&mv| position.wins_exchange(mv, HANGING)))
     }
 
     pub fn keep(&mut self, position: &Position, value: i32) {
@@ -32,17 +44,14 @@ pub struct Referee {
 }
 
 impl Referee {
-    const SHUFFLING_PLIES: u16 = 24;
-
     pub fn new(rng: &mut Rng) -> Self {
-        // Some games run on to mate, or the network would never learn to convert.
-        Self { hopeless: if rng.u8(..8) == 0 { i32::MAX } else { 1400 }, hopeless_plies: 0 }
+        Self { hopeless: if rng.u8(..PLAYED_OUT_ONE_IN) == 0 { i32::MAX } else { HOPELESS }, hopeless_plies: 0 }
     }
 
     pub fn stops(&mut self, position: &Position, value: i32) -> bool {
         self.hopeless_plies = if value.abs() > self.hopeless { self.hopeless_plies + 1 } else { 0 };
-        self.hopeless_plies >= 3
-            || position.halfmoves() >= Self::SHUFFLING_PLIES
+        self.hopeless_plies >= HOPELESS_PLIES
+            || position.halfmoves() >= SHUFFLING_PLIES
             || position.has_insufficient_material()
     }
 }

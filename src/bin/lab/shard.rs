@@ -12,6 +12,7 @@ use shakmaty::{Bitboard, Square};
 
 const MAGIC: &[u8; 8] = b"PASSDATA";
 const VERSION: u32 = 1;
+/// The magic, the version and the number of records.
 const HEADER_BYTES: usize = 16;
 pub const EXTENSION: &str = "shard";
 

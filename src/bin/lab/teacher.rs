@@ -15,6 +15,17 @@ const WIDTH: usize = 1024;
 const FEATURES_PER_BUCKET: usize = 704;
 const FEATURES: usize = 32 * FEATURES_PER_BUCKET;
 const STACKS: usize = 8;
+/// Both kings share the last plane of a bucket.
+const KINGS_PLANE: usize = 10;
+/// The fixed-point format. An activation of one, and the shifts that scale a sum, a product and a square back to it.
+const ONE: i16 = 127;
+const SUM_SHIFT: u32 = 6;
+const PRODUCT_SHIFT: u32 = 7;
+const SQUARE_SHIFT: u32 = 2 * SUM_SHIFT + PRODUCT_SHIFT;
+/// The last layer's units in one of the teacher's own.
+const OUTPUT_SCALE: i32 = 16;
+/// The first layer's last neuron skips the others. This is the value that it has at one.
+const SKIP_VALUE: i64 = 600;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -106,12 +117,13 @@ pub struct Labeller<'a> {
     views: Vec<View>,
 }
 
+/// The board is turned so that the viewer plays up it, with the king on the right half.
 fn feature(viewer: Color, king: Square, piece: Piece, square: Square) -> usize {
     let flip = viewer.fold_wb(0, 56) ^ if (king.file() as usize) < 4 { 7 } else { 0 };
     let king = king as usize ^ flip;
     let bucket = 4 * (7 - king / 8) + (7 - king % 8);
     let plane = match piece.role {
-        Role::King => 10,
+        Role::King => KINGS_PLANE,
         role => 2 * (role as usize - 1) + usize::from(piece.color != viewer),
     };
     FEATURES_PER_BUCKET * bucket + 64 * plane + (square as usize ^ flip)
@@ -136,10 +148,10 @@ impl<'a> Labeller<'a> {
                     psqt[side] = view.psqt[index];
                     for i in 0..WIDTH / 2 {
                         let (low, high) = (view.sums.0[i], view.sums.0[i + WIDTH / 2]);
-                        input.0[side * WIDTH / 2 + i] = (low.clamp(0, 127) * high.clamp(0, 127)) >> 7;
+                        input.0[side * WIDTH / 2 + i] = (low.clamp(0, ONE) * high.clamp(0, ONE)) >> PRODUCT_SHIFT;
                     }
                 }
-                ((psqt[0] - psqt[1]) / 2 + self.teacher.stacks[index].forward(simd, &input)) / 16
+                ((psqt[0] - psqt[1]) / 2 + self.teacher.stacks[index].forward(simd, &input)) / OUTPUT_SCALE
             },
         )
     }
@@ -188,17 +200,17 @@ impl Stack {
         let mut second = [0; 32];
         second.copy_from_slice(&self.second_bias);
         for (i, &y) in first[..15].iter().enumerate() {
-            let squared = (i64::from(y).pow(2) >> 19).min(127) as i32;
-            let clipped = (y >> 6).clamp(0, 127);
+            let squared = (i64::from(y).pow(2) >> SQUARE_SHIFT).min(ONE.into()) as i32;
+            let clipped = (y >> SUM_SHIFT).clamp(0, ONE.into());
             for output in 0..32 {
                 second[output] += self.second[i][output] * squared + self.second[15 + i][output] * clipped;
             }
         }
         let (mut output, weights) = (self.output_bias, &self.output[..32]);
         for i in 0..32 {
-            output += (second[i] >> 6).clamp(0, 127) * weights[i];
+            output += (second[i] >> SUM_SHIFT).clamp(0, ONE.into()) * weights[i];
         }
-        output + (i64::from(first[15]) * 9600 / 8128) as i32
+        output + (i64::from(first[15]) * SKIP_VALUE * i64::from(OUTPUT_SCALE) / (i64::from(ONE) << SUM_SHIFT)) as i32
     }
 }
 

@@ -25,6 +25,11 @@ const USERS: usize = 2 * GROUP + 32;
 const SLOPE_ONE: f32 = 90_000.0;
 /// A second, flatter sigmoid in the loss keeps won positions apart where the first has saturated.
 const FLAT: f32 = 0.25;
+/// Beyond this output the sigmoids' exponentials would overflow.
+const MAX_OUTPUT: f32 = 60.0;
+/// A record's last two planes.
+const OUR_KING: usize = 10;
+const THEIR_KING: usize = 11;
 
 type Lanes = [i16; 32];
 
@@ -57,12 +62,14 @@ impl Sample {
         let (mut features, mut men, mut squares) = ([0; 32], 0, [0; 16]);
         for (plane, square) in record.men() {
             // A damaged record teaches nonsense, but stays within the tables.
-            features[men % 32] = (64 * plane.min(11) + square) as u16;
+            features[men % 32] = (64 * plane.min(THEIR_KING) + square) as u16;
             squares[plane] = square as u32;
             men += 1;
         }
-        let views =
-            [shape.view(Color::White, Square::new(squares[10])), shape.view(Color::Black, Square::new(squares[11]))];
+        let views = [
+            shape.view(Color::White, Square::new(squares[OUR_KING])),
+            shape.view(Color::Black, Square::new(squares[THEIR_KING])),
+        ];
         Self { features, men: men as u8, value: record.value(), views }
     }
 }
@@ -71,7 +78,7 @@ impl Sample {
 #[inline(always)]
 pub fn loss(output: f32, target: f32) -> (f32, f32) {
     let sigmoids = |x: f32| {
-        let flat = (-FLAT * x.clamp(-60.0, 60.0)).exp();
+        let flat = (-FLAT * x.clamp(-MAX_OUTPUT, MAX_OUTPUT)).exp();
         (1.0 / (1.0 + flat.powi(4)), 1.0 / (1.0 + flat))
     };
     let ((steep, flat), (steep_target, flat_target)) = (sigmoids(output), sigmoids(target));
@@ -107,6 +114,7 @@ impl Backprop {
             for index in 0..records.len() {
                 let sample = Sample::new(&records[index], &model.shape);
                 let [ours, theirs] = sample.views.map(|view| u64::from(view.bucket));
+                // By the pair of buckets, and then by the men. The low half is the index.
                 order.push(ours.min(theirs) << 48 | ours.max(theirs) << 40 | u64::from(sample.men) << 32 | index as u64);
                 samples.push(sample);
             }

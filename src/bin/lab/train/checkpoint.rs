@@ -10,6 +10,7 @@ use super::model::Model;
 
 const MAGIC: &[u8; 8] = b"PASSCKPT";
 const VERSION: u32 = 1;
+/// The magic, the version, the step, the batch's size and a checksum of the state that follows.
 const HEADER_BYTES: usize = 24;
 
 pub fn save(path: &Path, model: &Model, step: usize, batch: usize) -> Result<()> {

@@ -17,6 +17,12 @@ const WEIGHT_DECAY: f32 = 0.01;
 const WEIGHT_LIMIT: f32 = 1.98;
 /// Keeps the moments of unused weights away from denormal numbers, which are slow.
 const TINY: f32 = 1e-24;
+/// Keeps a step finite for a weight that has had no gradient.
+const EPSILON: f32 = 1e-9;
+/// Where training starts: the widths of the random input and output weights, and a bias that keeps each neuron alive.
+const FIRST_INPUT_SPREAD: f32 = 0.12;
+const FIRST_OUTPUT_SPREAD: f32 = 0.2;
+const FIRST_BIAS: f32 = 0.1;
 /// The inputs for the viewer's own king. Exactly one is on, so their gradients add up to the bias's.
 const OWN_KING: std::ops::Range<usize> = 640..704;
 
@@ -39,7 +45,7 @@ fn adam<S: Simd>(simd: S, cell: &mut Cell, gradient: f32x16<S>, (rate, scale): (
     let variance =
         f32x16::load_array(simd, cell[2]) * VARIANCE_MOMENTUM + gradient * gradient * (1.0 - VARIANCE_MOMENTUM) + TINY;
     let weights =
-        f32x16::load_array(simd, cell[0]) * (1.0 - rate * WEIGHT_DECAY) - mean * rate / (variance.sqrt() + 1e-9);
+        f32x16::load_array(simd, cell[0]) * (1.0 - rate * WEIGHT_DECAY) - mean * rate / (variance.sqrt() + EPSILON);
     let weights = weights.max(-WEIGHT_LIMIT).min(WEIGHT_LIMIT);
     *cell = [weights.to_array(), mean.to_array(), variance.to_array()];
     weights
@@ -111,10 +117,10 @@ impl Model {
         let mut model = Self::zeroed(shape)?;
         let (parts, row) = (Parts::of(&mut model.cells, &shape), shape.width / 16);
         let shared_rows = parts.inputs.chunks_mut(row).skip(shape.king_buckets()).step_by(shape.king_buckets() + 1);
-        shared_rows.flat_map(weights_of).for_each(|weight| *weight = 0.12 * (rng.f32() - 0.5));
-        weights_of(parts.bias).for_each(|weight| *weight = 0.1);
+        shared_rows.flat_map(weights_of).for_each(|weight| *weight = FIRST_INPUT_SPREAD * (rng.f32() - 0.5));
+        weights_of(parts.bias).for_each(|weight| *weight = FIRST_BIAS);
         // Every output bucket starts alike, so that a neuron means the same in all of them.
-        let start: Vec<f32> = (0..2 * shape.width).map(|_| 0.2 * (rng.f32() - 0.5)).collect();
+        let start: Vec<f32> = (0..2 * shape.width).map(|_| FIRST_OUTPUT_SPREAD * (rng.f32() - 0.5)).collect();
         weights_of(parts.outputs).zip(start.iter().cycle()).for_each(|(weight, &value)| *weight = value);
         model.round()
     }
