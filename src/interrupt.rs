@@ -1,11 +1,14 @@
 //! Ctrl-C and the other signals that ask a program to stop, turned into something that it can wait on.
 
 use std::io;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, bounded};
 
 /// The exit status that shells give a program ended by Ctrl-C.
 const INTERRUPTED: i32 = 130;
+/// Signals this close together count as one. `timeout` sends each twice: to its child, and to the child's group.
+const ECHO: Duration = Duration::from_secs(1);
 
 /// What a second signal does.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,8 +36,18 @@ pub fn exit() -> ! {
 }
 
 /// Calls `handler` on a thread of its own at each signal, which then no longer ends the process.
-#[cfg(unix)]
 pub fn on_signal(mut handler: impl FnMut() + Send + 'static) -> io::Result<()> {
+    let mut last: Option<Instant> = None;
+    listen(move || {
+        if last.is_none_or(|last| last.elapsed() > ECHO) {
+            last = Some(Instant::now());
+            handler();
+        }
+    })
+}
+
+#[cfg(unix)]
+fn listen(mut handler: impl FnMut() + Send + 'static) -> io::Result<()> {
     use std::io::IsTerminal;
 
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
@@ -47,8 +60,7 @@ pub fn on_signal(mut handler: impl FnMut() + Send + 'static) -> io::Result<()> {
     Ok(())
 }
 
-/// Calls `handler` on a thread of its own at each Ctrl-C, which then no longer ends the process.
 #[cfg(not(unix))]
-pub fn on_signal(handler: impl FnMut() + Send + 'static) -> io::Result<()> {
+fn listen(handler: impl FnMut() + Send + 'static) -> io::Result<()> {
     ctrlc::set_handler(handler).map_err(io::Error::other)
 }

@@ -61,7 +61,10 @@ fn interrupt(arguments: &[&str], listens_to_errors: bool) -> Ran {
     let (mut pipes, mut texts) = (pipes.map(BufReader::new), [String::new(), String::new()]);
     let heard = usize::from(listens_to_errors);
     pipes[heard].read_line(&mut texts[heard]).unwrap();
+    // Twice, as `timeout` does. That is not yet the second Ctrl-C, which would end the program on the spot.
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(1));
+    let _ = kill_process(Pid::from_child(&child), Signal::INT);
     pipes.iter_mut().zip(&mut texts).for_each(|(pipe, text)| _ = pipe.read_to_string(text).unwrap());
     let [stdout, stderr] = texts;
     Ran { status: child.wait().unwrap().code().unwrap(), stdout, stderr }
