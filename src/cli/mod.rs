@@ -3,10 +3,12 @@
 mod analyse;
 mod bench;
 mod book;
+mod completions;
 mod diagram;
 mod genfens;
 mod input;
 mod judge;
+mod man;
 mod matches;
 mod perft;
 mod play;
@@ -14,12 +16,15 @@ mod review;
 mod searching;
 #[cfg(feature = "tune")]
 mod spsa;
+mod text;
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
+
+use self::text::complain;
 
 /// A strong, readable chess engine. With no command it speaks UCI, for Cute Chess, Arena and the like
 #[derive(Parser)]
@@ -41,14 +46,12 @@ enum Command {
     Book(book::Args),
     Play(play::Args),
     Genfens(genfens::Args),
+    Completions(completions::Args),
+    /// Print the manual page, in roff
+    Man,
     /// List the search's parameters in OpenBench's SPSA format
     #[cfg(feature = "tune")]
     Spsa,
-}
-
-/// Writes to standard error. Unlike `eprintln!`, it does not panic when that is closed.
-fn complain(text: &str) {
-    let _ = writeln!(io::stderr(), "{text}");
 }
 
 /// OpenBench passes `genfens` and all its words as one argument.
@@ -61,6 +64,10 @@ fn arguments() -> Vec<OsString> {
         arguments.splice(1..2, words);
     }
     arguments
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// Runs the `passant` program. Exit status: 0, 1 for bad input, 2 for bad usage.
@@ -77,20 +84,17 @@ pub fn main() -> ExitCode {
         Some(Command::Book(args)) => book::run(&args),
         Some(Command::Play(args)) => play::run(&args),
         Some(Command::Genfens(args)) => genfens::run(&args),
+        Some(Command::Completions(args)) => completions::run(&args),
+        Some(Command::Man) => man::run(),
         #[cfg(feature = "tune")]
         Some(Command::Spsa) => spsa::run(),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading has seen enough, as with `| head`.
-        Err(error)
-            if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            // An error may quote a file, which must not steer the terminal.
-            format!("error: {error:#}").lines().for_each(|line| complain(&input::printable(line)));
+            format!("error: {error:#}").lines().for_each(complain);
             ExitCode::FAILURE
         }
     }

@@ -16,9 +16,10 @@ use shakmaty::{ByColor, CastlingMode, Color};
 use self::board::Palette;
 use self::sitting::{Parting, Sitting};
 use super::complain;
-use crate::arbiter::side_name;
+use super::input::{Reading, Source};
+use super::text::is_dumb_terminal;
 use crate::clock::TimeControl;
-use crate::notation::read_games;
+use crate::notation::{Entry, side_name};
 use crate::play::{Rules, SaveFile, Seat, Session, Setup};
 use crate::rules::Position;
 use crate::strength::Level;
@@ -79,10 +80,12 @@ pub struct Args {
 
 fn read_start(input: &str) -> Result<Position> {
     ensure!(input != "-", "standard input is needed for the moves");
-    let text = super::input::read(input)?;
-    let mut games = read_games(&text);
-    let record = games.next().context("it holds no position")??;
-    ensure!(games.next().is_none(), "it holds more than one game or position");
+    let mut items = Source::of(input).items(&Reading::default());
+    let Entry { record, fault, .. } = items.next().context("it holds no position")??.entry;
+    if let Some(fault) = fault {
+        bail!(fault);
+    }
+    ensure!(items.next().transpose()?.is_none(), "it holds more than one game or position");
     record.repairs.iter().for_each(|repair| complain(&format!("note: {repair}")));
     Ok(record.game.position().clone())
 }
@@ -144,8 +147,7 @@ impl Args {
     }
 
     fn wants_screen(&self) -> bool {
-        let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-        !self.plain && !is_dumb && io::stdin().is_terminal() && io::stdout().is_terminal()
+        !self.plain && !is_dumb_terminal() && io::stdin().is_terminal() && io::stdout().is_terminal()
     }
 }
 

@@ -12,9 +12,6 @@ use crate::review::Equipment;
 use crate::search::MAX_DEPTH;
 use crate::tablebase::Tablebases;
 
-/// The exit status that shells give a program ended by Ctrl-C.
-const INTERRUPTED: i32 = 130;
-
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Search")]
 pub struct Searching {
@@ -43,12 +40,12 @@ fn parse_search_time(text: &str) -> Result<Duration, String> {
     if time.is_zero() { Err("a search needs some time".into()) } else { Ok(time) }
 }
 
-/// A channel that Ctrl-C closes. A second Ctrl-C ends the program at once.
-pub fn interrupt() -> Result<Receiver<()>> {
-    let (sender, interrupt) = crossbeam_channel::bounded(0);
-    let mut sender = Some(sender);
-    ctrlc::set_handler(move || drop(sender.take().unwrap_or_else(|| std::process::exit(INTERRUPTED))))?;
-    Ok(interrupt)
+/// The tables that `--syzygy` names. Damaged files are told of, and having none at all is an error.
+pub fn open_tablebases(folders: &str) -> Result<Tablebases> {
+    let tablebases = Tablebases::open(folders);
+    tablebases.take_faults().iter().for_each(|fault| complain(fault));
+    ensure!(tablebases.files() > 0, "--syzygy: there are no tablebase files in {folders}");
+    Ok(tablebases)
 }
 
 impl Searching {
@@ -64,11 +61,7 @@ impl Searching {
     }
 
     pub fn tablebases(&self) -> Result<Option<Tablebases>> {
-        let Some(folders) = &self.syzygy else { return Ok(None) };
-        let tablebases = Tablebases::open(folders);
-        tablebases.take_faults().iter().for_each(|fault| complain(fault));
-        ensure!(tablebases.files() > 0, "--syzygy: there are no tablebase files in {folders}");
-        Ok(Some(tablebases))
+        self.syzygy.as_deref().map(open_tablebases).transpose()
     }
 
     /// For each of so many `analysts`, with so many `threads` each.

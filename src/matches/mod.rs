@@ -4,6 +4,7 @@ mod adjudication;
 mod child;
 mod game;
 mod journal;
+pub mod openings;
 mod player;
 mod runner;
 mod statistics;
@@ -12,7 +13,7 @@ use std::fmt;
 use std::time::Duration;
 
 pub use self::adjudication::{Adjudication, Streak};
-pub use self::game::Finished;
+pub use self::game::{Finished, Played};
 pub use self::player::Entrant;
 pub use self::runner::{Runner, Standings};
 pub use self::statistics::{Hypothesis, Sprt};

@@ -1,15 +1,17 @@
-//! A review as PGN: annotations that join the user's own and can be taken out again, and mistakes as exercises.
+//! A review as PGN: annotations that join the user's own, and can be taken out again.
 
 use shakmaty::{CastlingMode, Color};
 
+use super::exercises::CHALLENGE;
 use super::marker::{Marker, cut};
-use super::{Mark, MoveReport, Report, Value};
-use crate::arbiter::side_name;
-use crate::notation::{Entry, Record, parse_san, write_entry, write_fen, write_pgn};
+use super::{MoveReport, Report, Value};
+use crate::notation::{Entry, Record, parse_san, setup_tags, write_entry, write_pgn};
 use crate::rules::{Game, Position};
 
+const REVIEWED: &str = "Accuracy by Passant:";
+
 /// `[%eval 0.35]` or `[%eval #-3]`, as Lichess writes it. A mate on the board has none.
-fn eval_command(value: Value) -> Option<String> {
+pub(super) fn eval_command(value: Value) -> Option<String> {
     let is_over = Color::ALL.into_iter().any(|color| value.mate_for(color) == Some(0));
     (!is_over).then(|| format!("[%eval {}]", value.to_string().trim_start_matches('+')))
 }
@@ -33,12 +35,9 @@ pub(super) fn line_from(position: &Position, moves: &[String]) -> Record {
     line
 }
 
-/// The tags that a reader needs to set up `start`.
-fn setup_tags(start: &Position) -> Vec<(String, String)> {
-    let variant = (start.castling_mode() == CastlingMode::Chess960).then(|| ("Variant", "Chess960".to_owned()));
-    let setup =
-        [("SetUp", "1".to_owned()), ("FEN", write_fen(start))].into_iter().filter(|_| *start != Position::default());
-    variant.into_iter().chain(setup).map(|(name, value)| (name.to_owned(), value)).collect()
+/// The tags that set up `start`, as Chess960 only if its castling needs that.
+pub(super) fn start_tags(start: &Position) -> Vec<(String, String)> {
+    setup_tags(start, start.castling_mode() == CastlingMode::Chess960)
 }
 
 fn annotate_move(record: &mut Record, ply: usize, mv: &MoveReport) {
@@ -59,9 +58,6 @@ fn annotate_move(record: &mut Record, ply: usize, mv: &MoveReport) {
     record.comments[ply] = joined(words.into_iter().chain([record.comments[ply].clone()]));
 }
 
-const REVIEWED: &str = "Accuracy by Passant:";
-const CHALLENGE: &str = "Find a better move than the game's.";
-
 /// Whether `pgn` holds a review or its exercises.
 pub fn is_signed(pgn: &str) -> bool {
     let unwrapped = pgn.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -75,7 +71,7 @@ pub fn annotate(entry: &Entry, report: &Report) -> String {
     // A bare position or list of moves needs tags to stand among other games.
     if record.tags.is_empty() {
         record.tags = vec![("Event".into(), "?".into()), ("Result".into(), report.result.into())];
-        record.tags.extend(setup_tags(&record.game.positions()[0]));
+        record.tags.extend(start_tags(&record.game.positions()[0]));
     }
     if !report.moves.is_empty() {
         let [white, black] = Color::ALL.map(|color| report.totals(color).shown_accuracy());
@@ -103,30 +99,4 @@ pub fn remove_annotations(record: &mut Record) {
             marker.is_none_or(|marker| !marker.signs(&write_pgn(line)))
         });
     }
-}
-
-/// A position to solve for each mistake and blunder by the sides that are `wanted`. The main line is the solution.
-pub fn exercises(entry: &Entry, report: &Report, wanted: impl Fn(Color) -> bool) -> Vec<String> {
-    let exercise = |(position, mv): (&Position, &MoveReport)| {
-        let mut record = line_from(position, mv.better.as_ref()?);
-        let copied =
-            |name: &str, unknown: &str| (name.to_owned(), entry.record.tag(name).unwrap_or(unknown).to_owned());
-        record.tags = vec![("Event".into(), format!("{}, move {}", report.title(), position.fullmoves()))];
-        record.tags.extend(
-            [("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")]
-                .map(|(name, unknown)| copied(name, unknown)),
-        );
-        record.tags.push(("Result".into(), "*".into()));
-        record.tags.extend(setup_tags(position));
-        record.introduction = format!("{} to move. {CHALLENGE}", side_name(mv.mover));
-        *record.comments.first_mut()? = eval_command(mv.best.0).unwrap_or_default();
-
-        let mut played = line_from(position, &[std::slice::from_ref(&mv.san), mv.refutation.as_ref()?].concat());
-        *played.comments.first_mut()? = format!("Played in the game. {}", mv.verdict()?);
-        played.annotations[0].glyphs.push(mv.mark?.glyph());
-        record.annotations[0].variations.push(played);
-        Some(write_pgn(&record))
-    };
-    let moves = entry.record.game.positions().iter().zip(&report.moves);
-    moves.filter(|(_, mv)| mv.mark >= Some(Mark::Mistake) && wanted(mv.mover)).filter_map(exercise).collect()
 }

@@ -146,6 +146,13 @@ fn the_runner_claims_threefold_and_fifty_moves() {
 }
 
 #[test]
+fn an_engines_words_cannot_steer_the_terminal() {
+    let arena = Arena::new();
+    let ran = arena.play(&arena.script(r"printf 'bestmove \033[2J\n'"), "--games 1 --depth 1");
+    assert!(ran.stderr.contains("illegal move  [2J") && !ran.stderr.contains('\x1b'), "{}", ran.stderr);
+}
+
+#[test]
 fn an_unknown_option_stops_the_match_before_it_starts() {
     let ran = Arena::new().play(PASSANT, "--depth 1 --second-option Hsah=1");
     assert!(ran.status == 1 && ran.stderr.contains("has no option named \"Hsah\""), "{}", ran.stderr);
@@ -210,6 +217,7 @@ fn a_file_from_another_match_or_program_is_refused_and_left_alone() {
         (arena.read("games.pgn"), "other engines"),
         ("[Event \"Mine\"]\n1. e4".into(), "not from a Passant match"),
         ("notes".into(), "line 1"),
+        ("# notes\n".into(), "not from a Passant match"),
     ] {
         arena.write("games.pgn", &text);
         let ran = arena.play(&arena.script("exit"), "--games 1 --depth 2");
@@ -219,7 +227,7 @@ fn a_file_from_another_match_or_program_is_refused_and_left_alone() {
 
 #[test]
 fn a_hung_engine_does_not_outlive_a_runner_that_is_stopped() {
-    for signal in ["-INT", "-TERM"].into_iter().chain(cfg!(target_os = "linux").then_some("-KILL")) {
+    for signal in ["-INT", "-TERM", "-QUIT"].into_iter().chain(cfg!(target_os = "linux").then_some("-KILL")) {
         let arena = Arena::new();
         let arguments = arena.arguments(&arena.script("exec sleep 999"), "--depth 1 --timeout 999");
         let mut runner =
@@ -229,6 +237,19 @@ fn a_hung_engine_does_not_outlive_a_runner_that_is_stopped() {
         assert!(!runner.wait().unwrap().success() && arena.tags("Round").is_empty());
         arena.assert_no_script_is_left();
     }
+}
+
+#[test]
+fn a_match_under_nohup_outlasts_a_hang_up() {
+    let arena = Arena::new();
+    let engine = arena.script(&format!("until [ -e {} ]; do sleep 0.05; done; exit", arena.path("released")));
+    let mut command = Command::new("nohup");
+    command.arg(PASSANT).args(arena.arguments(&engine, "--games 4 --depth 1 --timeout 999"));
+    let mut runner = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    wait_until("asked to move", || arena.read("heard").contains("go depth"));
+    assert!(Command::new("kill").args(["-HUP", &runner.id().to_string()]).status().unwrap().success());
+    arena.write("released", "");
+    assert!(runner.wait().unwrap().success() && arena.tags("Round").len() == 4);
 }
 
 #[test]

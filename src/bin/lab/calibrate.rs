@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use passant::lab::interrupt::{self, Again};
 use passant::lab::matches::{Adjudication, Conditions, Control, Entrant, Runner, Standings};
 use passant::lab::storage::write_atomically;
 use passant::lab::strength::Level;
@@ -80,7 +81,7 @@ impl Event<'_> {
         let path = self.folder.join(format!("{elo}-{}.pgn", name.to_lowercase().replace(' ', "-")));
         let mut runner = Runner::new(&conditions, None, Some(&path), self.interrupt.clone())?;
         let bar = crate::progress_bar(games as u64, &format!("games of {elo} against {name}"));
-        runner.run(games, rayon::current_num_threads(), |_, _, _, score| bar.set_position(score.games() as u64))?;
+        runner.run(games, rayon::current_num_threads(), |_, score| bar.set_position(score.games() as u64))?;
         bar.finish_and_clear();
         ensure!(runner.standings.games() >= games, "interrupted; the same command resumes");
         println!("| {elo} | {name} | {} |", row(&runner.standings));
@@ -133,14 +134,12 @@ pub fn run(args: &Args) -> Result<()> {
     let program = std::fs::read(&engine).with_context(|| format!("cannot read {}", engine.display()))?;
     let folder = args.games_in.join(format!("{:08x}", crc32fast::hash(&program)));
     std::fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    let (sender, interrupt) = crossbeam_channel::bounded::<()>(0);
-    let mut sender = Some(sender);
-    ctrlc::set_handler(move || drop(sender.take()))?;
+    let interrupt = interrupt::channel(Again::IsIgnored)?;
     let event = Event { args, engine: engine.display().to_string(), folder, interrupt };
 
     println!("Games at {}, kept in {}\n", args.tc, event.folder.display());
     println!("| Level | Opponent | Games | Score | Elo | Faults |\n|---|---|---|---|---|---|");
-    let rungs: Vec<u32> = (0..Level::RUNGS as u32).map(|rung| Level::MIN.elo() + rung * Level::STEP).collect();
+    let rungs: Vec<u32> = Level::rungs().map(Level::elo).collect();
     let mut steps = Vec::new();
     for (&lower, &upper) in rungs.iter().zip(&rungs[1..]) {
         let games = if upper <= args.up_to { args.games } else { 0 };
