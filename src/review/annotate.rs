@@ -90,7 +90,7 @@ pub fn remove_annotations(record: &mut Record) {
         let marker = Marker::take(comment);
         // A mate was given no score, so any that it has is the user's.
         let after = &record.game.positions()[ply + 1];
-        if (ply < reviewed || marker.is_some()) && !(after.in_check() && after.legal_moves().is_empty()) {
+        if (ply < reviewed || marker.is_some()) && !after.is_checkmate() {
             remove_eval(comment);
         }
         annotation.glyphs.retain(|&glyph| marker.is_none_or(|marker| marker.number != usize::from(glyph)));

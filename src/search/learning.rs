@@ -11,6 +11,10 @@ use crate::score::Depth;
 
 /// Limits on what one evaluation swing teaches.
 const SWING_RANGE: (i32, i32) = (-600, 1000);
+/// The largest error of the evaluation that is learnt from in full.
+const MAX_ERROR: i32 = 2000;
+/// After this many moves, nothing more was expected of a node.
+const LATE_MOVE: i32 = 6;
 
 #[inline(always)]
 fn bonus(depth: Depth) -> i32 {
@@ -28,7 +32,7 @@ impl<S: Simd> Searcher<'_, S> {
     pub(super) fn learn(&mut self, node: &Node<'_>, context: &Context, failures: &Failures) {
         let Some(best) = node.best_move else {
             // It was a surprise, and so worth more, if the parent had already tried other moves.
-            let surprise = 1 + i32::from(node.cut) + i32::from(self.frame(-1).tried > 6);
+            let surprise = 1 + i32::from(node.cut) + i32::from(self.frame(-1).tried > LATE_MOVE);
             return self.reward_last_move(node, bonus(node.depth) * params::fail_low_bonus() * surprise / 200);
         };
         // A move that succeeds where the evaluation said that none would has more to teach.
@@ -115,7 +119,7 @@ impl<S: Simd> Searcher<'_, S> {
         // The evaluation is not meant to see captures, and a bound on the wrong side of it shows no error.
         let tactical = node.position.in_check() || node.best_move.is_some_and(Move::is_noisy);
         if !tactical && node.bound().settles(node.best_score, node.eval) {
-            let error = (node.best_score - node.eval).clamp(-2000, 2000);
+            let error = (node.best_score - node.eval).clamp(-MAX_ERROR, MAX_ERROR);
             let earlier = self.context(0).earlier;
             self.histories.correct(node.position, earlier, error * node.depth * params::correction_rate() / 1024);
         }

@@ -9,6 +9,11 @@ use crate::rules::{MAX_MOVES, Move, MoveList, Position, Threats, piece_value};
 
 /// A rank holds a move's score above its index, so that one branch-free maximum finds the best.
 const INDEX_BITS: u32 = 9;
+/// How much a capture's victim counts against its history.
+const VICTIM_WEIGHT: i32 = 12;
+/// What a noisy move's exchange must win for it to go before the quiet moves, less one for each `SCORE_PER_GAIN`.
+const GOOD_NOISY_GAIN: i32 = 60;
+const SCORE_PER_GAIN: i32 = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -91,7 +96,9 @@ impl Picker {
             while let Some((mv, score)) = self.take_best() {
                 // A capture with a good record may lose a little and still go early.
                 let underpromotion = mv.promotion().is_some_and(|role| role != Role::Queen);
-                if !underpromotion && position.wins_exchange(mv, self.threshold.unwrap_or(60 - score / 40)) {
+                if !underpromotion
+                    && position.wins_exchange(mv, self.threshold.unwrap_or(GOOD_NOISY_GAIN - score / SCORE_PER_GAIN))
+                {
                     return Some(mv);
                 }
                 self.bad_noisy.push(mv);
@@ -121,7 +128,7 @@ impl Picker {
         position.noisy_moves(&mut self.moves);
         for index in 0..self.moves.len() {
             let mv = self.moves[index];
-            let score = 12 * position.material_gain(mv) + histories.noisy(position, threats.all, mv).get();
+            let score = VICTIM_WEIGHT * position.material_gain(mv) + histories.noisy(position, threats.all, mv).get();
             self.ranks.push(score << INDEX_BITS | index as i32);
         }
     }

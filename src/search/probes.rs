@@ -13,6 +13,8 @@ use crate::score::{Bound, Depth, Score};
 
 /// Beyond this count, stored scores may have overlooked the fifty-move rule.
 pub(super) const TRUSTED_HALFMOVES: u16 = 90;
+/// Deeper nodes take a stored result whether or not they expected it.
+const EXPECTATION_MAX_DEPTH: Depth = 5;
 /// A tablebase result counts as a search this much deeper.
 const TABLEBASE_DEPTH_BONUS: Depth = 6;
 
@@ -46,7 +48,7 @@ impl<S: Simd> Searcher<'_, S> {
         // A result that goes against the node's expectation is believed only from a deeper search.
         let fails_high = entry.score >= node.beta;
         let needed = node.depth + Depth::from(node.depth > 0 && fails_high);
-        let expected = node.depth <= 0 || node.depth > 5 || node.cut == fails_high;
+        let expected = node.depth <= 0 || node.depth > EXPECTATION_MAX_DEPTH || node.cut == fails_high;
         let trusted = entry.depth >= needed && expected && position.halfmoves() < TRUSTED_HALFMOVES;
         if !K::PV && node.excluded.is_none() && trusted && entry.settles(node.beta) {
             if fails_high && node.depth > 0 {

@@ -12,8 +12,11 @@ use super::worker::{Searched, Searcher};
 use crate::rules::Threats;
 use crate::score::{Bound, Depth, Ply, Score};
 
+const CRUSHING: Score = Score(2000);
 const REVERSE_FUTILITY_MAX_DEPTH: Depth = 14;
+const MIN_REVERSE_FUTILITY_MARGIN: i32 = 10;
 const NULL_MOVE_MIN_DEPTH: Depth = 3;
+const NULL_MOVE_MAX_SURPLUS_PLIES: Depth = 3;
 const NULL_MOVE_VERIFY_DEPTH: Depth = 15;
 const PROBCUT_MIN_DEPTH: Depth = 4;
 const PROBCUT_REDUCTION: Depth = 4;
@@ -61,7 +64,7 @@ impl<S: Simd> Searcher<'_, S> {
     fn is_hopeless(node: &Node<'_>) -> bool {
         let margin = params::razor_base() + params::razor_per_depth() * node.depth * node.depth;
         // With a crushing lead elsewhere, only sacrifices that mate can still matter.
-        node.estimate + margin < node.alpha && node.alpha < Score(2000)
+        node.estimate + margin < node.alpha && node.alpha < CRUSHING
     }
 
     /// Reverse futility: far above beta, the opponent will not catch up in the plies that are left.
@@ -72,7 +75,9 @@ impl<S: Simd> Searcher<'_, S> {
             - params::reverse_futility_safe() * i32::from(!node.position.has_man_en_prise(threats))
             - params::reverse_futility_improving() * i32::from(node.improving)
             + params::reverse_futility_doubt() * node.doubt / 128;
-        !node.was_pv && node.depth <= REVERSE_FUTILITY_MAX_DEPTH && node.estimate - margin.max(10) >= node.beta
+        !node.was_pv
+            && node.depth <= REVERSE_FUTILITY_MAX_DEPTH
+            && node.estimate - margin.max(MIN_REVERSE_FUTILITY_MARGIN) >= node.beta
     }
 
     /// Null move: if passing still beats beta in a shallow search, a real move will too, unless it is zugzwang.
@@ -85,7 +90,8 @@ impl<S: Simd> Searcher<'_, S> {
         if !(promising && allowed && node.position.has_pieces(node.position.turn())) {
             return Ok(Continue(()));
         }
-        let by_surplus = ((node.estimate - node.beta) / params::null_move_eval_divisor()).min(3);
+        let by_surplus =
+            ((node.estimate - node.beta) / params::null_move_eval_divisor()).min(NULL_MOVE_MAX_SURPLUS_PLIES);
         let depth = node.depth
             - (params::null_move_reduction() + node.depth * params::null_move_reduction_per_depth()) / PLY
             - by_surplus;

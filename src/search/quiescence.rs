@@ -11,6 +11,8 @@ use crate::score::{Bound, Score};
 
 /// Captures tried at one node, besides recaptures and checks.
 const MAX_CAPTURES: i32 = 2;
+/// A cutoff this shallow overstates, so its score is moved this many per cent of the way back to beta.
+const CUTOFF_BLEND: i32 = 40;
 
 impl<S: Simd> Searcher<'_, S> {
     #[inline(always)]
@@ -33,7 +35,7 @@ impl<S: Simd> Searcher<'_, S> {
         let position = node.position;
         node.best_score = node.estimate;
         if node.best_score >= node.beta {
-            return Ok(node.best_score.towards(node.beta, 40));
+            return Ok(node.best_score.towards(node.beta, CUTOFF_BLEND));
         }
         node.alpha = node.alpha.max(node.best_score);
 
@@ -61,7 +63,7 @@ impl<S: Simd> Searcher<'_, S> {
             let score = -self.quiesce::<K>(&child, -node.beta, -node.alpha)?;
             self.unmake();
             if self.record::<K>(node, mv, score).is_break() {
-                node.best_score = score.towards(node.beta, 40);
+                node.best_score = score.towards(node.beta, CUTOFF_BLEND);
                 break;
             }
             // One escape from check shows that it is not mate.

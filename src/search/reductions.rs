@@ -12,6 +12,11 @@ use crate::score::{Depth, Score};
 /// Reductions are summed in fractions of a ply, and this is a whole one.
 pub const PLY: i32 = 1024;
 const NO_HASH_MOVE_MIN_DEPTH: Depth = 4;
+/// Limits on how far below alpha an evaluation counts as being.
+const DEFICIT_RANGE: (i32, i32) = (-64, 128);
+/// The logarithms reduce very late moves too much, so each move from the typical one to this gets a little back.
+const LAST_COUNTED_MOVE: i32 = 32;
+const TYPICAL_MOVE: i32 = 6;
 
 /// `32 * ln(n)`, for small numbers.
 #[derive(Clone)]
@@ -155,9 +160,9 @@ impl<S: Simd> Searcher<'_, S> {
             + when(node.best_move.is_some(), params::reduction_alpha_raised())
             + when(
                 quiet && !node.position.in_check(),
-                (node.alpha - node.estimate).clamp(-64, 128) * params::reduction_deficit() / 8,
+                (node.alpha - node.estimate).clamp(DEFICIT_RANGE.0, DEFICIT_RANGE.1) * params::reduction_deficit() / 8,
             )
-            - params::reduction_per_move() * (node.tried.min(32) - 6)
+            - params::reduction_per_move() * (node.tried.min(LAST_COUNTED_MOVE) - TYPICAL_MOVE)
             - when(!quiet, params::reduction_noisy())
             - when(K::PV, params::reduction_pv())
             - when(node.was_pv, params::reduction_was_pv())

@@ -1,39 +1,15 @@
-//! Syzygy endgame tablebases.
+//! Ranking the root's moves, with the fifty-move count and the game's repetitions allowed for.
 
-use std::collections::BTreeSet;
-use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use shakmaty_syzygy::Wdl;
 
-use shakmaty::{Chess, Color};
-use shakmaty_syzygy::{SyzygyError, Tablebase, Wdl};
-
+use super::Tablebases;
 use crate::rules::{FIFTY_MOVES, Game, Move, Position};
-use crate::score::{Depth, Ply, Score};
+use crate::score::Score;
 
 /// Stored distances can be a ply short, so a win this near the fifty-move limit is played by distance.
 const SAFE_PLIES: i32 = FIFTY_MOVES as i32 - 10;
 /// The rank of a win that is in no danger. It is above any distance.
 const CERTAIN: i32 = 1 << 16;
-
-/// The most men that any Syzygy table has.
-pub const MAX_MEN: usize = 7;
-
-/// When the tables are asked, and how their answers are read.
-#[derive(Clone, Copy, Debug)]
-pub struct Probing {
-    /// The largest tables in use are the slowest, so they are probed only with this much depth left.
-    pub depth: Depth,
-    /// Positions with more men are never probed.
-    pub men: usize,
-    /// Whether a win that the fifty-move rule spoils is a draw.
-    pub fifty_move_rule: bool,
-}
-
-impl Default for Probing {
-    fn default() -> Self {
-        Self { depth: 1, men: MAX_MEN, fifty_move_rule: true }
-    }
-}
 
 /// What the tables say of a root move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,117 +38,7 @@ pub struct Ranking {
     pub is_enough: bool,
 }
 
-#[derive(Default)]
-struct Faults {
-    seen: BTreeSet<String>,
-    unreported: Vec<String>,
-}
-
-pub struct Tablebases {
-    /// Read through the file system and not mapped, so that a failing disk is an error and not a crash.
-    tables: Tablebase<Chess>,
-    files: usize,
-    pub probing: Probing,
-    faults: Mutex<Faults>,
-}
-
 impl Tablebases {
-    /// Opens the tables in a list of folders, separated as in `PATH`. What cannot be used is left to `take_faults`.
-    pub fn open(folders: &str) -> Self {
-        let mut tablebases =
-            Self { tables: Tablebase::new(), files: 0, probing: Probing::default(), faults: Mutex::default() };
-        for folder in std::env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty()) {
-            if let Err(error) = tablebases.add_folder(&folder) {
-                tablebases.note_fault(format!("cannot read the tablebase folder {}: {error}", folder.display()));
-            }
-        }
-        tablebases
-    }
-
-    fn add_folder(&mut self, folder: &Path) -> std::io::Result<()> {
-        for entry in std::fs::read_dir(folder)? {
-            let path = entry?.path();
-            if path.extension().is_some_and(|extension| extension == "rtbw" || extension == "rtbz") {
-                match self.tables.add_file(&path) {
-                    Ok(()) => self.files += 1,
-                    Err(error) => self.note_fault(format!("skipped the tablebase file {}: {error}", path.display())),
-                }
-            }
-        }
-        Ok(())
-    }
-
-    pub fn files(&self) -> usize {
-        self.files
-    }
-
-    pub fn max_men(&self) -> usize {
-        self.tables.max_pieces()
-    }
-
-    fn note_fault(&self, fault: String) {
-        let mut faults = self.faults.lock().unwrap_or_else(PoisonError::into_inner);
-        if faults.seen.insert(fault.clone()) {
-            faults.unreported.push(fault);
-        }
-    }
-
-    /// The faults met since the last call. Each is given once.
-    pub fn take_faults(&self) -> Vec<String> {
-        std::mem::take(&mut self.faults.lock().unwrap_or_else(PoisonError::into_inner).unreported)
-    }
-
-    /// A missing table is normal, as sets are often partial. A damaged one is noted.
-    fn answer<T>(&self, probe: Result<T, SyzygyError>) -> Option<T> {
-        if let Err(SyzygyError::ProbeFailed { metric, material, error }) = &probe {
-            let cause = error.to_string();
-            let cause = cause.lines().next().unwrap_or_default();
-            self.note_fault(format!("the {metric} tablebase {material} is damaged: {cause}"));
-        }
-        probe.ok()
-    }
-
-    #[inline(always)]
-    fn men_in_use(&self) -> usize {
-        self.max_men().min(self.probing.men)
-    }
-
-    #[inline(always)]
-    pub fn may_cover(&self, position: &Position) -> bool {
-        position.occupied().count() <= self.men_in_use() && position.castling_rooks().is_empty()
-    }
-
-    /// Whether a probe is worth its time at a node with `depth` left.
-    #[inline(always)]
-    pub fn pays(&self, position: &Position, depth: Depth) -> bool {
-        self.may_cover(position) && (depth >= self.probing.depth || position.occupied().count() < self.men_in_use())
-    }
-
-    fn probe_wdl(&self, position: &Position) -> Option<Wdl> {
-        Some(match self.answer(self.tables.probe_wdl_after_zeroing(&position.to_chess()))? {
-            Wdl::CursedWin if !self.probing.fifty_move_rule => Wdl::Win,
-            Wdl::BlessedLoss if !self.probing.fifty_move_rule => Wdl::Loss,
-            wdl => wdl,
-        })
-    }
-
-    /// The result at `ply` if the fifty-move count were zero.
-    pub fn score_after_zeroing(&self, position: &Position, ply: Ply) -> Option<Score> {
-        Some(match self.probe_wdl(position)? {
-            Wdl::Win => Score::tablebase_win_in(ply),
-            Wdl::Loss => -Score::tablebase_win_in(ply),
-            Wdl::CursedWin | Wdl::Draw | Wdl::BlessedLoss => Score::DRAW,
-        })
-    }
-
-    /// The winner with best play, or `None` for a draw. The tables allow for the fifty-move rule, and so give an
-    /// answer, only straight after a capture or pawn move.
-    pub fn winner(&self, position: &Position) -> Option<Option<Color>> {
-        let score = (position.halfmoves() == 0 && self.may_cover(position))
-            .then(|| self.score_after_zeroing(position, 0))??;
-        Some((score != Score::DRAW).then(|| if score.is_win() { position.turn() } else { !position.turn() }))
-    }
-
     /// Ranks `moves` in the last position of `game`, unless the tables know none or `give_up` says that time is short.
     pub fn rank_root(&self, game: &[Position], moves: &[Move], give_up: impl Fn() -> bool) -> Option<Ranking> {
         let root = game.last().filter(|root| self.may_cover(root))?;
@@ -192,14 +58,13 @@ impl Tablebases {
             repeated.contains(&position.key()) || self.probing.fifty_move_rule && position.halfmoves() >= FIFTY_MOVES
         };
         let judge = |(child, prospect): (&Position, Option<Prospect>)| {
-            let replies = child.legal_moves();
-            if child.in_check() && replies.is_empty() {
+            if child.is_checkmate() {
                 return Some(Verdict::win(CERTAIN));
             } else if is_drawn(child) {
                 return Some(Verdict::DRAW);
             }
             let verdict = prospect?.verdict(!repeated.is_empty(), self.probing.fifty_move_rule);
-            let is_escaped = verdict.rank > 0 && replies.iter().any(|&reply| is_drawn(&child.after(reply)));
+            let is_escaped = verdict.rank > 0 && child.legal_moves().iter().any(|&reply| is_drawn(&child.after(reply)));
             Some(if is_escaped { Verdict::DRAW } else { verdict })
         };
         let verdicts: Vec<Option<Verdict>> = children.iter().zip(prospects).map(judge).collect();
