@@ -70,16 +70,3 @@ pub fn prefetch<T>(value: &T) {
     #[cfg(not(target_arch = "x86_64"))]
     let _ = value;
 }
-
-/// Bytes that this process could still use, where the system says. Linux grants any mapping and kills the process
-/// when it runs out, so the question must be asked first. Windows refuses the mapping itself.
-pub fn available_bytes() -> Option<u64> {
-    let number_after = |path: &str, label: &str| {
-        let text = std::fs::read_to_string(path).ok()?;
-        text.lines().find_map(|line| line.strip_prefix(label)?.split_whitespace().next()?.parse::<u64>().ok())
-    };
-    let machine = number_after("/proc/meminfo", "MemAvailable:").map(|kilobytes| kilobytes * 1024);
-    let container = number_after("/sys/fs/cgroup/memory.max", "")
-        .map(|limit| limit.saturating_sub(number_after("/sys/fs/cgroup/memory.stat", "anon ").unwrap_or(0)));
-    machine.into_iter().chain(container).min()
-}

@@ -6,11 +6,15 @@ use shakmaty::{Role, Square, attacks};
 use crate::rules::{Key, Move, MoveKind, Position};
 
 pub const ENTRY_BYTES: usize = 16;
+/// Where the parts of a move's code start. The target comes first.
+const ORIGIN_SHIFT: u16 = 6;
+const PROMOTION_SHIFT: u16 = 12;
+const SQUARE_MASK: u16 = 63;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub key: Key,
-    /// Six bits of target, six of origin, three of promotion. Castling is the king taking its rook.
+    /// The move. Castling is the king taking its rook.
     pub(super) code: u16,
     pub weight: u16,
 }
@@ -29,7 +33,11 @@ pub fn key(position: &Position, last_move: Option<Move>) -> Key {
 }
 
 fn encode(from: Square, to: Square, promotion: Option<Role>) -> u16 {
-    to as u16 | (from as u16) << 6 | promotion.map_or(0, |role| role as u16 - Role::Pawn as u16) << 12
+    to as u16 | (from as u16) << ORIGIN_SHIFT | promotion.map_or(0, promotion_code) << PROMOTION_SHIFT
+}
+
+fn promotion_code(role: Role) -> u16 {
+    role as u16 - Role::Pawn as u16
 }
 
 impl Entry {
@@ -57,8 +65,9 @@ impl Entry {
 
     /// Whether any man could make the move in any position.
     pub(super) fn is_conceivable(self) -> bool {
-        let [to, from] = [0, 6].map(|shift| Square::new(u32::from(self.code >> shift & 63)));
+        let [to, from] = [0, ORIGIN_SHIFT].map(|shift| Square::new(u32::from(self.code >> shift & SQUARE_MASK)));
         let reach = attacks::queen_attacks(from, Default::default()) | attacks::knight_attacks(from);
-        reach.contains(to) && (self.code >> 12 == 0 || self.code >> 12 <= 4 && from.distance(to) == 1)
+        let promotion = self.code >> PROMOTION_SHIFT;
+        reach.contains(to) && (promotion == 0 || promotion <= promotion_code(Role::Queen) && from.distance(to) == 1)
     }
 }

@@ -26,6 +26,11 @@ pub fn best(moves: &[BookMove]) -> Option<Move> {
 /// A move at random, in proportion to its weight.
 pub fn weighted(moves: &[BookMove], rng: &mut Rng) -> Option<Move> {
     let mut ticket = rng.choice(0..moves.iter().map(|offer| u32::from(offer.weight)).sum())?;
-    let is_drawn = |offer: &&BookMove| ticket.checked_sub(offer.weight.into()).map(|rest| ticket = rest).is_none();
-    moves.iter().find(is_drawn).map(|offer| offer.mv)
+    for offer in moves {
+        match ticket.checked_sub(offer.weight.into()) {
+            Some(rest) => ticket = rest,
+            None => return Some(offer.mv),
+        }
+    }
+    None
 }

@@ -5,12 +5,7 @@ use shakmaty::{Chess, EnPassantMode, Position as _};
 
 use super::*;
 use crate::rules::Game;
-
-fn played(fen: &str, moves: &str) -> Game {
-    let mut game = Game::from_fen(fen).unwrap();
-    moves.split_whitespace().for_each(|mv| game.play(mv).unwrap());
-    game
-}
+use crate::rules::testing::played;
 
 fn key_of(game: &Game) -> u64 {
     key(game.position(), game.moves().last().copied().flatten())

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::ClockClass;
+use super::{ClockClass, MAX_TIME};
 
 /// The least that a move costs, besides the GUI's lag.
 const SHORTEST_MOVE: f64 = 0.001;
@@ -18,6 +18,8 @@ const INCREMENT_SHARE: f64 = 0.7;
 const LAG_RESERVE_MOVES: f64 = 250.0;
 /// Moves further from the control than this are planned as if it were this near.
 const MAX_PLANNED_MOVES: f64 = 36.0;
+/// A move of a period aims for this part of an even share.
+const SHARE_IN_A_PERIOD: f64 = 0.9;
 /// Every move of a period is sure of this part of an even share.
 const GUARANTEED_SHARE: f64 = 1.0 / 3.0;
 const HARD_OVER_SOFT: f64 = 5.0;
@@ -46,11 +48,22 @@ pub struct Outlook {
 }
 
 impl Outlook {
+    /// The scale if the best move took none of the nodes, and what it loses by taking them all.
+    const UNDECIDED: f64 = 2.1;
+    const DECIDED_SAVING: f64 = 1.55;
+    /// The scale for a move that has always been best, and what a new one adds.
+    const SETTLED: f64 = 0.8;
+    const UNSETTLED_EXTRA: f64 = 0.8;
+    /// The drop that would double the time, and the least and most that a trend may scale it by.
+    const DOUBLING_DROP: f64 = 70.0;
+    const RISING: f64 = 0.8;
+    const FALLING: f64 = 1.6;
+
     /// A move that took nearly all the nodes, has long been best and keeps its score needs no more thought.
     fn scale(&self) -> f64 {
-        let by_share = 2.1 - 1.55 * self.node_share.clamp(0.0, 1.0);
-        let by_stability = 0.8 + 0.8 / f64::from(self.stability.saturating_add(1));
-        let by_trend = (1.0 + f64::from(self.score_drop) / 70.0).clamp(0.8, 1.6);
+        let by_share = Self::UNDECIDED - Self::DECIDED_SAVING * self.node_share.clamp(0.0, 1.0);
+        let by_stability = Self::SETTLED + Self::UNSETTLED_EXTRA / f64::from(self.stability.saturating_add(1));
+        let by_trend = (1.0 + f64::from(self.score_drop) / Self::DOUBLING_DROP).clamp(Self::RISING, Self::FALLING);
         by_share * by_stability * by_trend
     }
 }
@@ -102,8 +115,7 @@ impl ClockManager {
 
     /// The budget for the move that `reading` is for, given that each move may lose `overhead` to the GUI.
     pub fn budget(&mut self, reading: ClockReading, overhead: Duration) -> Budget {
-        // No game lasts a year, and the cap keeps the arithmetic in range.
-        let seconds = |time: Duration| time.as_secs_f64().min(365.0 * 86_400.0);
+        let seconds = |time: Duration| time.min(MAX_TIME).as_secs_f64();
         let moves_to_go = reading.moves_to_go.filter(|&moves| moves > 0);
         let periods = moves_to_go.map_or(1, |moves| ClockClass::MOVES.div_ceil(moves));
         self.class.get_or_insert(ClockClass::of(reading.time.saturating_mul(periods), reading.increment));
@@ -129,7 +141,7 @@ impl ClockManager {
             _ => GUARANTEED_SHARE * pool / moves,
         };
         self.period = Some((moves_to_go, guaranteed));
-        let soft = 0.9 * pool / moves.min(MAX_PLANNED_MOVES);
+        let soft = SHARE_IN_A_PERIOD * pool / moves.min(MAX_PLANNED_MOVES);
         (soft, (HARD_OVER_SOFT * soft).min(pool - guaranteed * (moves - 1.0)).max(0.0))
     }
 }

@@ -1,45 +1,12 @@
-//! Time controls, and their class under the Laws.
+//! Time controls, read and written.
 
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-/// The longest time that a control may name.
-const MAX_TIME: Duration = Duration::from_secs(365 * 86_400);
+use super::{ClockClass, MAX_TIME};
 
-/// FIDE's classes of time control (Appendices A.1 and B.1).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ClockClass {
-    Blitz,
-    Rapid,
-    Classical,
-}
-
-impl ClockClass {
-    /// The formula counts the time for this many moves.
-    pub(super) const MOVES: u32 = 60;
-
-    /// Ten minutes or less for 60 moves is Blitz, and 60 minutes or more is Classical.
-    pub fn of(base: Duration, increment: Duration) -> Self {
-        // To the nearest second, since a GUI's clock may have run for a moment before we see it.
-        match base.saturating_add(increment.saturating_mul(Self::MOVES)).as_secs_f64().round() {
-            ..=600.0 => Self::Blitz,
-            ..3600.0 => Self::Rapid,
-            _ => Self::Classical,
-        }
-    }
-
-    /// The time that the opponent gains for an illegal move or a wrong claim (Articles 7.5.5 and 9.5, Appendix A.3).
-    pub fn penalty(self) -> Duration {
-        Duration::from_secs(if self == Self::Classical { 120 } else { 60 })
-    }
-}
-
-impl fmt::Display for ClockClass {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
-    }
-}
+const MINUTE_MILLISECONDS: u128 = 60_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Period {
@@ -101,7 +68,7 @@ impl TimeControl {
     /// The control as a player would say it: "90 min for 40 moves + 30 s a move, then 30 min + 30 s a move".
     pub(crate) fn in_words(&self) -> String {
         let amount = |time: Duration| match time.as_millis() {
-            millis @ 1.. if millis % 60_000 == 0 => format!("{} min", millis / 60_000),
+            millis @ 1.. if millis % MINUTE_MILLISECONDS == 0 => format!("{} min", millis / MINUTE_MILLISECONDS),
             millis => format!("{} s", millis as f64 / 1000.0),
         };
         let describe = |period: &Period| {

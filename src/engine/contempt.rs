@@ -10,6 +10,7 @@ pub const MAX_CONTEMPT: i32 = 100;
 const RESPECTED_RATING: u32 = 3000;
 const RATING_PER_CENTIPAWN: u32 = 20;
 const MAX_CONTEMPT_BY_RATING: u32 = 50;
+const CENTIPAWNS_PER_PAWN: f64 = 100.0;
 
 #[derive(Default)]
 pub struct Contempt {
@@ -27,6 +28,7 @@ impl Contempt {
 
     /// In the search's units, which a centipawn has more of as the men come off.
     pub fn at(&self, root: &Position) -> i32 {
-        (f64::from(self.in_centipawns()) * WinModel::for_material(root.material()).midpoint / 100.0).round() as i32
+        let pawn = WinModel::for_material(root.material()).midpoint;
+        (f64::from(self.in_centipawns()) * pawn / CENTIPAWNS_PER_PAWN).round() as i32
     }
 }

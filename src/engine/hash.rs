@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use super::core::{DEFAULT_HASH_MEGABYTES, check_memory};
+use super::resources::{DEFAULT_HASH_MEGABYTES, check_memory};
 use super::saver::{NO_FILE, Order, Saver};
 use super::{Setting, Sink};
 use crate::eval::Network;

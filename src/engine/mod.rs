@@ -6,45 +6,35 @@ mod core;
 mod events;
 mod hash;
 mod instruction_set;
+mod jobs;
 mod opening;
 mod reporter;
 mod request;
+mod resources;
 mod saver;
+mod settings;
 mod sparring;
 mod thinking;
 
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::thread::JoinHandle;
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
 pub(crate) use self::contempt::MAX_CONTEMPT;
-pub(crate) use self::core::{Core, DEFAULT_HASH_MEGABYTES, DEFAULT_MOVE_OVERHEAD, MAX_HASH_MEGABYTES, MAX_THREADS};
+pub(crate) use self::core::{Core, DEFAULT_MOVE_OVERHEAD};
 pub use self::events::{Event, Line, Statistics};
 pub(crate) use self::instruction_set::instruction_sets;
+use self::jobs::Jobs;
 pub(crate) use self::opening::DEFAULT_BOOK_DEPTH;
 pub use self::request::{Limits, Opponent, Setting};
+pub(crate) use self::resources::{DEFAULT_HASH_MEGABYTES, MAX_HASH_MEGABYTES, MAX_THREADS};
 use crate::rules::Game;
 use crate::search::Signals;
 
 type Command = Box<dyn FnOnce(&mut Core) + Send>;
 type Sink = Arc<dyn Fn(Event) + Send + Sync>;
-
-/// A long command, from the moment that it is asked for until it is answered.
-struct Job {
-    signals: Signals,
-    /// Whether it ends by itself.
-    bounded: bool,
-    done: AtomicBool,
-}
-
-impl Job {
-    fn is_running(&self) -> bool {
-        !self.done.load(SeqCst) && !self.signals.is_stopped()
-    }
-}
 
 /// A chess engine on threads of its own. No method waits for it: commands are carried out in order, except that
 /// [`stop`](Self::stop), [`ponder_hit`](Self::ponder_hit), [`ping`](Self::ping) and [`Setting::SaveHash`] act during a
@@ -66,7 +56,7 @@ pub struct Engine {
     /// The engine's thread and the way to it. Taken only on drop.
     thread: Option<(Sender<Command>, JoinHandle<()>)>,
     sink: Sink,
-    jobs: Vec<Arc<Job>>,
+    jobs: Jobs,
     /// Takes the settings that act during the latest search.
     early: Option<Sender<Setting>>,
 }
@@ -83,7 +73,7 @@ impl Engine {
         let (mut core, (commands, inbox)) = (Core::new(Arc::clone(&sink))?, unbounded::<Command>());
         let serve = move || inbox.iter().for_each(|command| command(&mut core));
         let thread = std::thread::Builder::new().name("engine".into()).spawn(serve)?;
-        Ok(Self { thread: Some((commands, thread)), sink, jobs: Vec::new(), early: None })
+        Ok(Self { thread: Some((commands, thread)), sink, jobs: Jobs::default(), early: None })
     }
 
     /// Runs `command` on the engine's thread, after all that was asked before.
@@ -100,28 +90,20 @@ impl Engine {
         limits: &Limits,
         work: impl FnOnce(&mut Core, &Signals) -> Option<Event> + Send + 'static,
     ) {
-        self.stop_unbounded();
-        self.jobs.retain(|job| !job.done.load(SeqCst));
-        let job =
-            Arc::new(Job { signals: Signals::new(limits.ponder), bounded: limits.is_bounded(), done: false.into() });
-        self.jobs.push(Arc::clone(&job));
+        let job = self.jobs.add(limits);
         self.in_turn(move |core| {
             let answer = work(core, &job.signals);
             // Done before the answer, so that a ping which follows it waits for the commands in between.
-            job.done.store(true, SeqCst);
+            job.finish();
             answer.into_iter().for_each(|event| core.emit(event));
         });
-    }
-
-    fn stop_unbounded(&self) {
-        self.jobs.iter().filter(|job| !job.bounded || job.signals.is_pondering()).for_each(|job| job.signals.stop());
     }
 
     /// Changes a setting. A value that cannot be had is refused with an [`Event::Notice`], and the old one stays.
     pub fn set(&self, setting: Setting) {
         if let Some(early) = &self.early
             && saver::concerns_saver(&setting)
-            && self.jobs.last().is_some_and(|job| job.is_running())
+            && self.jobs.is_busy()
         {
             // The search may have just ended, and then the setting has its turn at once.
             let _ = early.send(setting.clone());
@@ -144,17 +126,17 @@ impl Engine {
 
     /// Ends every search that has been asked for, started or not.
     pub fn stop(&self) {
-        self.jobs.iter().for_each(|job| job.signals.stop());
+        self.jobs.stop_all();
     }
 
     /// The move pondered on was played: the search goes on, now on our clock.
     pub fn ponder_hit(&self) {
-        self.jobs.iter().for_each(|job| job.signals.ponder_hit());
+        self.jobs.ponder_hit();
     }
 
     /// Asks for an [`Event::Ready`]: at once during a search, and otherwise when all earlier commands are done.
     pub fn ping(&self) {
-        if self.jobs.iter().any(|job| job.is_running()) {
+        if self.jobs.is_busy() {
             (self.sink)(Event::Ready);
         } else {
             self.in_turn(|core| core.emit(Event::Ready));
@@ -168,7 +150,7 @@ impl Engine {
 
     /// Like `finish`, but gives up when `abandoned` is closed.
     pub(crate) fn wait_unless(self, abandoned: &Receiver<()>) {
-        self.stop_unbounded();
+        self.jobs.stop_unbounded();
         let (reached, done) = unbounded::<()>();
         self.in_turn(move |_| drop(reached));
         crossbeam_channel::select! {

@@ -15,12 +15,13 @@ pub struct Reporter<'a> {
 struct State {
     game: Game,
     /// The lines sent last, and the node count that went with them.
-    sent: (Vec<Line>, u64),
+    lines: Vec<Line>,
+    nodes: u64,
 }
 
 impl<'a> Reporter<'a> {
     pub fn new(sink: &'a Sink, game: &Game, signals: &'a Signals) -> Self {
-        Self { sink, signals, state: Mutex::new(State { game: game.clone(), sent: (Vec::new(), 0) }) }
+        Self { sink, signals, state: Mutex::new(State { game: game.clone(), lines: Vec::new(), nodes: 0 }) }
     }
 
     pub fn report(&self, progress: Progress<'_>, totals: Totals) {
@@ -32,13 +33,12 @@ impl<'a> Reporter<'a> {
                 Event::CurrentMove { depth: depth as u32, mv: state.game.write_move(mv), number }
             }
             Progress::Lines(variations) => {
-                let news =
-                    (variations.iter().map(|variation| Line::new(&mut state.game, variation)).collect(), totals.nodes);
-                if news == state.sent {
+                let lines: Vec<Line> = variations.iter().map(|found| Line::new(&mut state.game, found)).collect();
+                if lines == state.lines && totals.nodes == state.nodes {
                     return;
                 }
-                state.sent = news;
-                Event::Lines(state.sent.0.clone(), statistics)
+                (state.lines, state.nodes) = (lines.clone(), totals.nodes);
+                Event::Lines(lines, statistics)
             }
         };
         (self.sink)(event);
@@ -48,6 +48,6 @@ impl<'a> Reporter<'a> {
     pub fn conclude(&self, best: &[Variation], totals: Totals) -> Vec<String> {
         self.report(Progress::Lines(best), totals);
         let state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        state.sent.0.first().map(|line| line.moves.clone()).unwrap_or_default()
+        state.lines.first().map(|line| line.moves.clone()).unwrap_or_default()
     }
 }

@@ -13,6 +13,10 @@ use crate::search::{Landmarks, MAX_DEPTH, Progress, SearchLimits, Signals, Task,
 /// A book move is searched this deep, in a millisecond or so, because GUIs expect a score and a move to ponder on.
 const BOOK_MOVE_DEPTH: u32 = 6;
 
+fn unsearched(moves: Vec<Move>, score: Score) -> Variation {
+    Variation { moves, score, bound: Bound::Exact, depth: 0, selective_depth: 0 }
+}
+
 impl Core {
     /// Searches, waits until the move may be given, and returns it. `early` brings settings for the saver.
     pub(super) fn think(&mut self, game: &Game, limits: &Limits, signals: &Signals, early: Receiver<Setting>) -> Event {
@@ -64,8 +68,8 @@ impl Core {
 
     fn report_no_moves(&self, game: &Game) -> Vec<String> {
         let score = if game.position().in_check() { Score::mated_in(0) } else { Score::DRAW };
-        let variation = Variation { moves: Vec::new(), score, bound: Bound::Exact, depth: 0, selective_depth: 0 };
-        self.emit(Event::Lines(vec![Line::new(&mut game.clone(), &variation)], Statistics::default()));
+        let line = Line::new(&mut game.clone(), &unsearched(Vec::new(), score));
+        self.emit(Event::Lines(vec![line], Statistics::default()));
         Vec::new()
     }
 
@@ -130,22 +134,15 @@ impl Core {
         };
         if best.is_empty() {
             self.notice("the search failed, which is a bug; playing the first legal move".into());
-            best.push(Variation {
-                moves: vec![moves[0]],
-                score: Score::DRAW,
-                bound: Bound::Exact,
-                depth: 0,
-                selective_depth: 0,
-            });
+            best.push(unsearched(vec![moves[0]], Score::DRAW));
         }
         note(&best);
         if builds_on_table {
             self.hash.shared.notes().landmarks.restore(&table);
         }
-        self.tablebases
-            .iter()
-            .flat_map(|(_, tablebases)| tablebases.take_faults())
-            .for_each(|fault| self.notice(fault));
+        if let Some((_, tablebases)) = &self.tablebases {
+            tablebases.take_faults().into_iter().for_each(|fault| self.notice(fault));
+        }
         reporter.conclude(&best, totals)
     }
 

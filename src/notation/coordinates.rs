@@ -5,17 +5,20 @@ use shakmaty::uci::UciMove;
 
 use crate::rules::{Game, Move};
 
+/// A pass, or no move at all.
+pub const NULL_MOVE: &str = "0000";
+
 /// Why a text is not a move that can be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct MoveError(pub(super) String);
+pub struct MoveError(String);
 
 impl Game {
     /// Plays a move given in UCI notation. `0000` passes the turn, unless the mover is in check.
     pub fn play(&mut self, text: &str) -> Result<(), MoveError> {
         match text {
-            "0000" if self.position().in_check() => return Err(MoveError("a player in check cannot pass".into())),
-            "0000" => self.push_null(),
+            NULL_MOVE if self.position().in_check() => return Err(MoveError("a player in check cannot pass".into())),
+            NULL_MOVE => self.push_null(),
             _ => self.push(self.parse_move(text)?),
         }
         Ok(())

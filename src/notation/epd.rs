@@ -1,8 +1,12 @@
 //! A line that holds a position: a FEN with any moves after it, or EPD with its operations.
 
+use super::fen::POSITION_FIELDS;
 use super::pgn::{Entry, PgnError, Record, Unread, read_moves};
 use super::{Letters, parse_fen};
 use crate::rules::Game;
+
+/// A word with this many is a board, whatever follows it. A date or a result has fewer.
+const SURE_SLASHES: usize = 4;
 
 /// The line without the quotes and empty cells of a spreadsheet, or the words of a UCI command or a label.
 fn bare(line: &str) -> &str {
@@ -16,9 +20,9 @@ fn bare(line: &str) -> &str {
 pub(super) fn is_position(line: &str) -> bool {
     let mut words = bare(line).split_whitespace();
     let (board, turn) = (words.next().unwrap_or_default(), words.next());
-    let ranks = board.matches('/').count();
+    let slashes = board.matches('/').count();
     let is_board = board.starts_with(|c: char| c.is_ascii_alphanumeric()) && !board.contains("://");
-    board == "startpos" || is_board && (ranks >= 4 || ranks > 0 && matches!(turn, Some("w" | "b")))
+    board == "startpos" || is_board && (slashes >= SURE_SLASHES || slashes > 0 && matches!(turn, Some("w" | "b")))
 }
 
 /// Each opcode with its operands, unquoted.
@@ -29,7 +33,7 @@ fn operations(text: &str) -> Vec<(String, String)> {
         c == ';' && !quoted
     });
     let operation = |(index, clause): (usize, &str)| {
-        let fields = if index == 0 { 4 } else { 0 };
+        let fields = if index == 0 { POSITION_FIELDS } else { 0 };
         let mut words = clause.split_whitespace().skip(fields).skip_while(|word| word.parse::<u64>().is_ok());
         Some((words.next()?.to_owned(), words.collect::<Vec<_>>().join(" ").replace('"', "")))
     };

@@ -4,6 +4,10 @@ use shakmaty::fen::Fen;
 
 use crate::rules::{Game, Position, Repair};
 
+/// The board, the side to move, castling rights and the en passant square. Two counters may follow.
+pub(super) const POSITION_FIELDS: usize = 4;
+const ALL_FIELDS: usize = POSITION_FIELDS + 2;
+
 /// Why a text gives no position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
@@ -12,9 +16,9 @@ pub struct FenError(String);
 /// Reads four to six fields. Of any EPD operations after them, only the two counters matter here.
 pub fn parse_fen(text: &str) -> Result<(Position, Vec<Repair>), FenError> {
     let words: Vec<&str> = text.split(';').next().unwrap_or_default().split_whitespace().collect();
-    let is_field = |&(index, word): &(usize, &&str)| index < 4 || !word.starts_with(char::is_alphabetic);
-    let (fields, rest) = words.split_at(words.iter().enumerate().take_while(is_field).take(6).count());
-    if fields.len() < 4 {
+    let is_field = |&(index, word): &(usize, &&str)| index < POSITION_FIELDS || !word.starts_with(char::is_alphabetic);
+    let (fields, rest) = words.split_at(words.iter().enumerate().take_while(is_field).take(ALL_FIELDS).count());
+    if fields.len() < POSITION_FIELDS {
         return Err(FenError("a FEN needs the board, the side to move, castling rights and en passant square".into()));
     }
     // An operation ends in a semicolon, or at least is a plain word. Anything else may be a move that would be lost.

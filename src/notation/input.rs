@@ -32,6 +32,20 @@ enum Kind {
     Game,
 }
 
+/// Text above an entry.
+struct Title {
+    text: String,
+    /// A comment is known to be no game, so it has no line to complain of.
+    line: Option<usize>,
+}
+
+impl Title {
+    fn doubt(&self) -> Option<PgnError> {
+        let line = self.line.filter(|_| mentions_a_move(&self.text))?;
+        Some(PgnError { line, cause: format!("\"{:.60}\" is taken for a title", self.text) })
+    }
+}
+
 impl<R: Read> Reader<R> {
     pub fn new(source: R, letters: Letters) -> io::Result<Self> {
         let source = Text::new(source)?;
@@ -83,8 +97,8 @@ impl<R: Read> Reader<R> {
         io::Error::other(PgnError { line: self.line, cause })
     }
 
-    /// The next entry, if there is one. Titles above it go to `titles`, with their lines.
-    fn entry(&mut self, titles: &mut Vec<(usize, String)>) -> io::Result<Option<Entry>> {
+    /// The next entry, if there is one. Titles above it go to `titles`.
+    fn entry(&mut self, titles: &mut Vec<Title>) -> io::Result<Option<Entry>> {
         loop {
             let (line, whole) = (self.line, self.current_line());
             let text = whole.trim_matches(is_blank);
@@ -101,8 +115,7 @@ impl<R: Read> Reader<R> {
                 if titles.len() >= MAX_TITLE_LINES {
                     return Err(self.give_up(format!("{MAX_TITLE_LINES} lines have gone by with no game or position")));
                 }
-                // A comment is known to be no game, so it has no line to complain of.
-                titles.push((if title == text { line } else { 0 }, title.trim().to_owned()));
+                titles.push(Title { text: title.trim().to_owned(), line: (title == text).then_some(line) });
                 self.advance(whole.len());
             } else {
                 self.last = Some(Kind::Game);
@@ -122,17 +135,12 @@ impl<R: Read> Iterator for Reader<R> {
             Err(error) => return Some(Err(error)),
             // Text that heads nothing is a footer, unless it is all there is or it may hold moves.
             Ok(None) => {
-                let is_suspect =
-                    |(line, text): &&(usize, String)| *line > 0 && (self.last.is_none() || mentions_a_move(text));
-                let (line, text) = titles.iter().find(is_suspect)?;
-                return Some(Ok(read_game(text, *line, &self.letters).0));
+                let mut suspects = titles.iter().filter(|title| self.last.is_none() || title.doubt().is_some());
+                return suspects.find_map(|title| Some(Ok(read_game(&title.text, title.line?, &self.letters).0)));
             }
         };
-        let doubtful = titles.iter().filter(|(line, text)| *line > 0 && mentions_a_move(text));
-        let remarks = doubtful
-            .map(|(line, text)| PgnError { line: *line, cause: format!("\"{text:.60}\" is taken for a title") });
-        entry.remarks.splice(..0, remarks);
-        entry.record.heading.splice(..0, titles.into_iter().map(|(_, text)| text));
+        entry.remarks.splice(..0, titles.iter().filter_map(Title::doubt));
+        entry.record.heading.splice(..0, titles.into_iter().map(|title| title.text));
         Some(Ok(entry))
     }
 }

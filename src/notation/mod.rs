@@ -13,7 +13,7 @@ mod pgn;
 mod san;
 mod text;
 
-pub use coordinates::MoveError;
+pub use coordinates::{MoveError, NULL_MOVE};
 pub use display::{draw_board, write_perft};
 pub use encoding::decode;
 pub use expectation::Expectation;

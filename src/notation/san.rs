@@ -8,7 +8,7 @@ use crate::rules::{Move, MoveKind, Position};
 
 /// What a written move says, before it is matched against a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Written {
+pub(super) enum Written {
     Castle(CastlingSide),
     /// `role` is `None` in coordinate notation, where the origin says it all.
     Step {
@@ -74,12 +74,11 @@ pub fn parse_san(position: &Position, text: &str) -> Result<Move, SanError> {
     }
 }
 
-fn plain_letter(c: char) -> char {
-    // The white figurines from king to pawn, then the black ones.
-    match c {
-        '\u{2654}'..='\u{265f}' => b"KQRBNP"[(c as usize - 0x2654) % 6].into(),
-        _ => c,
-    }
+/// The English letter for a figurine of either colour. Any other character stays as it is.
+pub(super) fn plain_letter(c: char) -> char {
+    const FIGURINES: std::ops::RangeInclusive<char> = '\u{2654}'..='\u{265f}';
+    const LETTERS: &[u8] = b"KQRBNPKQRBNP";
+    if FIGURINES.contains(&c) { LETTERS[c as usize - *FIGURINES.start() as usize].into() } else { c }
 }
 
 impl Written {

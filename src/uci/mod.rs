@@ -3,6 +3,7 @@
 mod input;
 mod options;
 mod output;
+mod position;
 mod protocol;
 mod session;
 
@@ -11,6 +12,12 @@ use std::io;
 use crossbeam_channel::{select, unbounded};
 
 use self::session::Session;
+#[cfg(test)]
+pub use self::{
+    options::{Effect, find as find_option},
+    position::read_position,
+    protocol::{Command, Go, parse, write_event},
+};
 
 /// Speaks UCI on standard input and output, until `quit`, the end of the input, or a closed output.
 pub fn run() -> io::Result<()> {

@@ -1,5 +1,6 @@
 //! The UCI options: their names, ranges and meanings.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::engine::{
@@ -25,6 +26,12 @@ pub enum Kind {
 }
 
 const OFF: Kind = Kind::Check { default: false };
+const ON: Kind = Kind::Check { default: true };
+/// More than any position has moves.
+const MAX_LINES: usize = 256;
+const MAX_OVERHEAD_MILLISECONDS: i64 = 5000;
+const MAX_PROBE_DEPTH: usize = 100;
+const MAX_BOOK_DEPTH: i64 = 500;
 /// A week.
 const MAX_SAVE_SECONDS: i64 = 7 * 24 * 3600;
 
@@ -32,6 +39,17 @@ const MAX_SAVE_SECONDS: i64 = 7 * 24 * 3600;
 struct Value<'a> {
     number: i64,
     text: &'a str,
+}
+
+impl Value<'_> {
+    fn is_on(&self) -> bool {
+        self.number != 0
+    }
+
+    /// `None` for the empty string.
+    fn path(&self) -> Option<PathBuf> {
+        (!self.text.is_empty()).then(|| self.text.into())
+    }
 }
 
 /// What setting an option does.
@@ -57,11 +75,12 @@ pub fn declarations() -> Vec<Declaration> {
     use Effect::Engine;
     let option = |name, kind, effect| Declaration { name, kind, effect };
     let count = |default: usize, max: usize| Kind::Spin { default: default as i64, min: 1, max: max as i64 };
-    let overhead = Kind::Spin { default: DEFAULT_MOVE_OVERHEAD.as_millis() as i64, min: 0, max: 5000 };
+    let from_zero = |default, max| Kind::Spin { default, min: 0, max };
+    let overhead = from_zero(DEFAULT_MOVE_OVERHEAD.as_millis() as i64, MAX_OVERHEAD_MILLISECONDS);
     let contempt = Kind::Spin { default: 0, min: (-MAX_CONTEMPT).into(), max: MAX_CONTEMPT.into() };
     let [default, min, max] = [Level::DEFAULT, Level::MIN, Level::MAX].map(|level| level.elo().into());
     let elo = Kind::Spin { default, min, max };
-    let skill = Kind::Spin { default: Level::FULL_SKILL.into(), min: 0, max: Level::FULL_SKILL.into() };
+    let skill = from_zero(Level::FULL_SKILL.into(), Level::FULL_SKILL.into());
     let options = vec![
         option("Hash", count(DEFAULT_HASH_MEGABYTES, MAX_HASH_MEGABYTES), |value| {
             Engine(Setting::Hash(value.number as usize))
@@ -70,50 +89,46 @@ pub fn declarations() -> Vec<Declaration> {
         option("Clear Hash", Kind::Button, |_| Engine(Setting::ClearHash)),
         // It tells the GUI that `go ponder` works. The engine needs no warning of it.
         option("Ponder", OFF, |_| Effect::None),
-        option("MultiPV", count(1, 256), |value| Engine(Setting::MultiPv(value.number as usize))),
+        option("MultiPV", count(1, MAX_LINES), |value| Engine(Setting::MultiPv(value.number as usize))),
         option("Move Overhead", overhead, |value| {
             Engine(Setting::MoveOverhead(Duration::from_millis(value.number as u64)))
         }),
-        option("UCI_Chess960", OFF, |value| Effect::Chess960(value.number != 0)),
-        option("UCI_ShowWDL", OFF, |value| Effect::ShowWdl(value.number != 0)),
+        option("UCI_Chess960", OFF, |value| Effect::Chess960(value.is_on())),
+        option("UCI_ShowWDL", OFF, |value| Effect::ShowWdl(value.is_on())),
         option("SyzygyPath", Kind::Text, |value| Engine(Setting::SyzygyPath(value.text.into()))),
-        option("EvalFile", Kind::Text, |value| {
-            Engine(Setting::EvalFile((!value.text.is_empty()).then(|| value.text.into())))
-        }),
+        option("EvalFile", Kind::Text, |value| Engine(Setting::EvalFile(value.path()))),
         option("Debug Log File", Kind::Text, |value| Effect::LogFile(value.text.into())),
-        option("SyzygyProbeDepth", count(1, 100), |value| Engine(Setting::SyzygyProbeDepth(value.number as u8))),
-        option("SyzygyProbeLimit", Kind::Spin { default: MAX_MEN as i64, min: 0, max: MAX_MEN as i64 }, |value| {
+        option("SyzygyProbeDepth", count(1, MAX_PROBE_DEPTH), |value| {
+            Engine(Setting::SyzygyProbeDepth(value.number as u8))
+        }),
+        option("SyzygyProbeLimit", from_zero(MAX_MEN as i64, MAX_MEN as i64), |value| {
             Engine(Setting::SyzygyProbeLimit(value.number as usize))
         }),
-        option("Syzygy50MoveRule", Kind::Check { default: true }, |value| {
-            Engine(Setting::Syzygy50MoveRule(value.number != 0))
-        }),
+        option("Syzygy50MoveRule", ON, |value| Engine(Setting::Syzygy50MoveRule(value.is_on()))),
         option("HashFile", Kind::Text, |value| Engine(Setting::HashFile(value.text.into()))),
         option("Save Hash", Kind::Button, |_| Engine(Setting::SaveHash)),
         option("Load Hash", Kind::Button, |_| Engine(Setting::LoadHash)),
-        option("HashSaveSeconds", Kind::Spin { default: 0, min: 0, max: MAX_SAVE_SECONDS }, |value| {
+        option("HashSaveSeconds", from_zero(0, MAX_SAVE_SECONDS), |value| {
             Engine(Setting::HashSaveInterval((value.number > 0).then(|| Duration::from_secs(value.number as u64))))
         }),
-        option("NeverClearHash", OFF, |value| Engine(Setting::NeverClearHash(value.number != 0))),
-        option("UCI_AnalyseMode", OFF, |value| Engine(Setting::AnalyseMode(value.number != 0))),
+        option("NeverClearHash", OFF, |value| Engine(Setting::NeverClearHash(value.is_on()))),
+        option("UCI_AnalyseMode", OFF, |value| Engine(Setting::AnalyseMode(value.is_on()))),
         option("Contempt", contempt, |value| Engine(Setting::Contempt(value.number as i32))),
-        option("ContemptByRating", OFF, |value| Engine(Setting::ContemptByRating(value.number != 0))),
+        option("ContemptByRating", OFF, |value| Engine(Setting::ContemptByRating(value.is_on()))),
         option("UCI_Opponent", Kind::Text, |value| match read_opponent(value.text) {
             None if !value.text.is_empty() => Effect::Needs("a title, a rating, human or computer, and a name"),
             opponent => Engine(Setting::Opponent(opponent)),
         }),
-        option("OwnBook", OFF, |value| Engine(Setting::OwnBook(value.number != 0))),
-        option("BookFile", Kind::Text, |value| {
-            Engine(Setting::BookFile((!value.text.is_empty()).then(|| value.text.into())))
-        }),
-        option("BookDepth", Kind::Spin { default: DEFAULT_BOOK_DEPTH.into(), min: 0, max: 500 }, |value| {
+        option("OwnBook", OFF, |value| Engine(Setting::OwnBook(value.is_on()))),
+        option("BookFile", Kind::Text, |value| Engine(Setting::BookFile(value.path()))),
+        option("BookDepth", from_zero(DEFAULT_BOOK_DEPTH.into(), MAX_BOOK_DEPTH), |value| {
             Engine(Setting::BookDepth(value.number as u32))
         }),
-        option("Best Book Move", OFF, |value| Engine(Setting::BestBookMove(value.number != 0))),
-        option("UCI_LimitStrength", OFF, |value| Engine(Setting::LimitStrength(value.number != 0))),
+        option("Best Book Move", OFF, |value| Engine(Setting::BestBookMove(value.is_on()))),
+        option("UCI_LimitStrength", OFF, |value| Engine(Setting::LimitStrength(value.is_on()))),
         option("UCI_Elo", elo, |value| Engine(Setting::Elo(value.number as u32))),
         option("Skill Level", skill, |value| Engine(Setting::SkillLevel(value.number as u32))),
-        option("Seed", Kind::Spin { default: 0, min: 0, max: i32::MAX.into() }, |value| {
+        option("Seed", from_zero(0, i32::MAX.into()), |value| {
             Engine(Setting::Seed((value.number > 0).then_some(value.number as u64)))
         }),
     ];
@@ -128,6 +143,11 @@ pub fn declarations() -> Vec<Declaration> {
         options.into_iter().chain(tunables).collect()
     };
     options
+}
+
+/// The option with this name, in any case.
+pub fn find(name: &str) -> Option<Declaration> {
+    declarations().into_iter().find(|option| option.name.eq_ignore_ascii_case(name))
 }
 
 /// As in `GM 2800 human Some Name`, with `none` for an unknown title or rating.

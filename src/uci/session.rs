@@ -9,10 +9,11 @@ use fearless_simd::Level;
 use super::input::{InputLine, MAX_LINE_BYTES};
 use super::options::{self, Effect};
 use super::output::Output;
+use super::position::read_position;
 use super::protocol::{self, Command, Go};
 use crate::clock::ClockReading;
 use crate::engine::{Core, Engine, Event, Limits, Setting, bench};
-use crate::notation::{draw_board, parse_fen, write_perft};
+use crate::notation::{draw_board, write_perft};
 use crate::rules::Game;
 use crate::score::{Evaluation, WinModel};
 use crate::search::Signals;
@@ -27,6 +28,8 @@ Passant is a chess engine. It speaks UCI here, and is meant to be loaded into a 
   go perft N, bench                    count move paths, or run the fixed benchmark
   quit
 Run `passant --help` in a shell for the other commands.";
+
+const NO_POSITION: &str = "there is no position";
 
 pub struct Session {
     engine: Engine,
@@ -58,9 +61,7 @@ impl Session {
             Command::Stop => self.engine.stop(),
             Command::PonderHit => self.engine.ponder_hit(),
             Command::Quit => return ControlFlow::Break(()),
-            Command::Display => self.describe(|_, game| {
-                format!("{}\nFen: {}\nKey: {:016X}", draw_board(game.position()), game.fen(), game.position().key())
-            }),
+            Command::Display => self.describe(describe_board),
             Command::Eval => self.describe(describe_evaluation),
             Command::Bench(depth) => self.bench(depth.unwrap_or(bench::DEFAULT_DEPTH)),
             Command::Help => self.send(text(HELP)),
@@ -94,8 +95,7 @@ impl Session {
     }
 
     fn set_option(&mut self, name: &str, value: &str) {
-        let Some(option) = options::declarations().into_iter().find(|option| option.name.eq_ignore_ascii_case(name))
-        else {
+        let Some(option) = options::find(name) else {
             return self.notice(format!("no option is named \"{name:.40}\""));
         };
         let (effect, complaint) = option.read(value);
@@ -115,26 +115,8 @@ impl Session {
     }
 
     fn set_position(&mut self, words: &str) {
-        self.game = self.read_position(words).map_err(|reason| self.notice(format!("position refused: {reason}"))).ok();
-    }
-
-    fn read_position(&self, words: &str) -> Result<Game, String> {
-        let mut words = words.split_whitespace();
-        let start: Vec<&str> = words.by_ref().take_while(|&word| word != "moves").collect();
-        let mut game = match start.as_slice() {
-            ["startpos"] => Game::default(),
-            ["fen", fields @ ..] => {
-                let (position, repairs) = parse_fen(&fields.join(" ")).map_err(|error| error.to_string())?;
-                repairs.iter().for_each(|repair| self.notice(repair.to_string()));
-                Game::starting_at(position)
-            }
-            _ => return Err("expected \"startpos\" or \"fen FEN\", and \"moves\" before any moves".into()),
-        };
-        game.set_chess960(self.chess960);
-        for (number, word) in (1..).zip(words) {
-            game.play(word).map_err(|error| format!("move {number} of the list: {error}"))?;
-        }
-        Ok(game)
+        let game = read_position(words, self.chess960, |repair| self.notice(repair.to_string()));
+        self.game = game.map_err(|reason| self.notice(format!("position refused: {reason}"))).ok();
     }
 
     /// The position, in the notation that is in force now.
@@ -146,10 +128,10 @@ impl Session {
 
     fn go(&mut self, go: Go) {
         go.skipped.iter().for_each(|keyword| self.notice(format!("go: ignored \"{keyword}\", which needs a number")));
-        let mut limits = go.limits;
         if let Some(depth) = go.perft {
             return self.perft(depth);
         }
+        let mut limits = go.limits;
         let Some(game) = self.current_game() else { return self.give_no_move(&limits) };
         let turn = game.position().turn();
         // With only the opponent's clock given, it is the best guess at ours.
@@ -179,13 +161,13 @@ impl Session {
     }
 
     fn describe(&self, describe: fn(&Core, &Game) -> String) {
-        let Some(game) = self.current_game() else { return self.notice("there is no position".into()) };
+        let Some(game) = self.current_game() else { return self.notice(NO_POSITION.into()) };
         let output = self.output.clone();
         self.engine.in_turn(move |core| drop(output.send(text(&describe(core, &game)))));
     }
 
     fn perft(&mut self, depth: u8) {
-        let Some(game) = self.current_game() else { return self.notice("there is no position".into()) };
+        let Some(game) = self.current_game() else { return self.notice(NO_POSITION.into()) };
         self.run_job(move |_, signals| {
             write_perft(&game, depth, &|| signals.is_stopped()).unwrap_or_else(|| "info string perft stopped".into())
         });
@@ -202,6 +184,10 @@ impl Session {
 
 fn text(lines: &str) -> Output {
     Output::Text(lines.lines().map(str::to_owned).collect())
+}
+
+fn describe_board(_: &Core, game: &Game) -> String {
+    format!("{}\nFen: {}\nKey: {:016X}", draw_board(game.position()), game.fen(), game.position().key())
 }
 
 fn describe_evaluation(core: &Core, game: &Game) -> String {

@@ -1,5 +1,7 @@
 //! Annotation signs, and the numbers that PGN has for them.
 
+use crate::notation::san::plain_letter;
+
 /// Longer signs come before those that they start with.
 const SIGNS: [(&str, u8); 25] = [
     ("+/-", 16),
@@ -32,7 +34,7 @@ pub const NOVELTY: u8 = 146;
 
 /// Whether a character may be part of a move, and not only of a sign after it.
 pub fn is_letter(c: char) -> bool {
-    c.is_alphanumeric() || ('\u{2654}'..='\u{265f}').contains(&c)
+    plain_letter(c).is_alphanumeric()
 }
 
 /// A word's move, and the glyphs for the signs after it. Signs of check give none.

@@ -8,6 +8,9 @@ use super::glyphs::is_letter;
 const SPACED_RESULTS: [&str; 6] = ["1 - 0", "0 - 1", "1/2 - 1/2", "\u{bd} - \u{bd}", "1 : 0", "0 : 1"];
 /// A longer number without a dot is more likely a move in the numeric notation of correspondence chess.
 const MAX_BARE_DIGITS: usize = 3;
+/// The cap keeps a file that is one long line from being scanned again for each tag.
+const MAX_TAG_BYTES: usize = 1 << 16;
+pub const PASS: &str = "--";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
@@ -21,7 +24,7 @@ pub enum Token<'a> {
     Glyph(u8),
     /// Signs that stand alone, such as `+-`.
     Signs(&'a str),
-    /// Something that should be a move. Every way to write a pass is `--`.
+    /// Something that should be a move. Every way to write a pass is `PASS`.
     Word(&'a str),
     BadTag,
     UnclosedComment,
@@ -46,34 +49,6 @@ pub struct Lexer<'a> {
 /// Joined files leave byte-order marks inside, DOS leaves its end-of-file mark, and web pages leave unseen spaces.
 pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || "\u{feff}\u{1a}\u{200b}".contains(c)
-}
-
-/// Whether a word has the shape of a move in any language, be it legal or not.
-fn is_like_a_move(word: &str) -> bool {
-    const LONGEST: usize = "Qa1b2ep".len();
-    let letters: Vec<char> = word.chars().filter(|&c| is_letter(c) && c != 'x').collect();
-    let has_square = letters.windows(2).any(|pair| matches!(pair, ['a'..='h', '1'..='8']));
-    let castles = letters.len() >= 2 && letters.iter().all(|&c| "Oo0".contains(c));
-    word == "--" || castles || has_square && letters.len() <= LONGEST
-}
-
-pub fn mentions_a_move(text: &str) -> bool {
-    Lexer::new(text, 1).any(|lexeme| matches!(lexeme.token, Token::Word(word) if is_like_a_move(word)))
-}
-
-/// Whether a line is a title or a rule drawn across the page: no tag or comment opens it, and most of it is not moves.
-pub fn is_prose(line: &str) -> bool {
-    let (mut moves, mut others) = (0, 0);
-    for lexeme in Lexer::new(line, 1) {
-        match lexeme.token {
-            Token::Tag(..) | Token::BadTag | Token::Comment(_) | Token::UnclosedComment if others == 0 => return false,
-            Token::Word(word) if !is_like_a_move(word) => others += 1,
-            Token::Word(_) | Token::Result(_) => moves += 1,
-            _ => {}
-        }
-    }
-    // A move number may stand alone, with its move on the next line.
-    others > moves || moves == 0 && !line.starts_with("1.")
 }
 
 pub fn parse_result(word: &str) -> Option<&'static str> {
@@ -130,8 +105,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn tag(&mut self) -> Token<'a> {
-        // A tag is short, and the cap keeps a file that is one long line from being scanned again for each.
-        let head = &self.rest[..self.rest.floor_char_boundary(1 << 16)];
+        let head = &self.rest[..self.rest.floor_char_boundary(MAX_TAG_BYTES)];
         match parse_tag(&head[..head.find('\n').unwrap_or(head.len())]) {
             Some((name, value, length)) => {
                 self.take(length);
@@ -180,12 +154,12 @@ impl<'a> Lexer<'a> {
         if matches!(self.rest.as_bytes()[length..], [b'(', b'A'..=b'Z', b')', ..])
             && self.rest[..length].ends_with(['1', '8'])
         {
-            length += 3;
+            length += "(Q)".len();
         }
         let word = self.take(length);
         Some(match word {
             _ if let Some(result) = parse_result(word) => Token::Result(result),
-            "--" | "Z0" | "0000" | "@@@@" => Token::Word("--"),
+            PASS | "Z0" | "0000" | "@@@@" => Token::Word(PASS),
             _ if matches!(word.trim_end_matches(['.', '+', '#']), "e.p" | "ep") => return None,
             _ if let Some(signs) = word.strip_prefix("e.p.") => Token::Signs(signs),
             _ if let Some(glyph) = word.strip_prefix('$') => glyph.parse().map_or(Token::Comment(word), Token::Glyph),

@@ -3,17 +3,21 @@
 //! The reader is our own because pgn-reader drops a move that it cannot spell without a word, and gives no line
 //! numbers. An arbiter has to name that move and its place.
 
+mod entry;
 mod glyphs;
 mod lexer;
+mod prose;
 mod reader;
 mod record;
 #[cfg(test)]
 mod tests;
 mod writer;
 
-pub use lexer::mentions_a_move;
-pub(super) use lexer::{is_blank, is_prose};
+pub use entry::{Entry, PgnError, Unread};
+pub(super) use lexer::is_blank;
+pub(super) use prose::is_prose;
+pub use prose::mentions_a_move;
 pub use reader::read_pgn;
 pub(super) use reader::{read_game, read_moves};
-pub use record::{Entry, PgnError, Record, Unread};
+pub use record::Record;
 pub use writer::{write_entry, write_pgn};

@@ -3,13 +3,14 @@
 use std::iter::Peekable;
 
 use super::glyphs::{NOVELTY, split_signs};
-use super::lexer::{Lexeme, Lexer, Token, mentions_a_move, parse_result};
-use super::{Entry, PgnError, Record, Unread};
+use super::lexer::{Lexeme, Lexer, Token, parse_result};
+use super::{Entry, PgnError, Record, Unread, mentions_a_move};
 use crate::notation::epd::is_position;
 use crate::notation::{Letters, parse_san};
 use crate::rules::Game;
 
 const MAX_VARIATION_DEPTH: usize = 100;
+const BAD_TAG: &str = "a tag must look like [Name \"value\"]";
 
 struct Parser<'a> {
     text: &'a str,
@@ -111,7 +112,7 @@ impl<'a> Parser<'a> {
                     record.heading.append(&mut comments);
                     record.read_tag(name, &value)
                 }
-                _ => Err("a tag must look like [Name \"value\"]".into()),
+                _ => Err(BAD_TAG.into()),
             };
             outcome = outcome.and(read.map_err(|cause| PgnError { line, cause }));
         }
@@ -193,7 +194,7 @@ impl<'a> Parser<'a> {
                 Token::VariationEnd if is_main => return Err(fault("a closing bracket ends no variation")),
                 Token::VariationEnd => break,
                 Token::UnclosedComment => return Err(fault("a comment has no closing brace")),
-                Token::Tag(..) | Token::BadTag => return Err(fault("a tag must look like [Name \"value\"]")),
+                Token::Tag(..) | Token::BadTag => return Err(fault(BAD_TAG)),
             }
             if is_main {
                 self.recorded = self.taken;

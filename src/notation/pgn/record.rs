@@ -1,6 +1,7 @@
 //! A game as it was written down.
 
 use super::glyphs::split_signs;
+use super::lexer::PASS;
 use crate::notation::{Letters, SanError, move_number, parse_fen, parse_san};
 use crate::rules::{Game, Move, Repair};
 
@@ -36,38 +37,12 @@ pub struct Annotation {
     pub variations: Vec<Record>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {cause}")]
-pub struct PgnError {
-    pub line: usize,
-    pub cause: String,
-}
-
-/// A game or position of an input, sound or not.
-#[derive(Clone, Debug, Default)]
-pub struct Entry {
-    pub line: usize,
-    /// As far as it could be read.
-    pub record: Record,
-    /// EPD's opcodes and their operands.
-    pub operations: Vec<(String, String)>,
-    pub fault: Option<PgnError>,
-    pub unread: Unread,
-    /// Doubts that do not spoil it.
-    pub remarks: Vec<PgnError>,
-}
-
-/// The text that a fault kept out of a record.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Unread {
-    #[default]
-    Nothing,
-    /// The moves from the fault on.
-    Moves(String),
-    /// A whole game, whose tags are at fault.
-    Game(String),
-    /// A line that gives no position.
-    Position(String),
+/// Whether a `Variant` tag means chess or Chess960.
+fn is_chess(variant: &str) -> bool {
+    const CHESS: [&str; 8] = ["standard", "chess", "normal", "classical", "fromposition", "oddschess", "?", ""];
+    const CHESS960: [&str; 3] = ["chess960", "960", "freestyle"];
+    let name = variant.trim().to_lowercase().replace([' ', '-'], "");
+    CHESS.contains(&name.as_str()) || CHESS960.contains(&name.as_str()) || name.starts_with("fischer")
 }
 
 impl Record {
@@ -98,12 +73,7 @@ impl Record {
             let (start, repairs) = parse_fen(value).map_err(|error| format!("the FEN tag: {error}"))?;
             (self.game, self.repairs) = (Game::starting_at(start), repairs);
         }
-        let variant = value.trim().to_lowercase().replace([' ', '-'], "");
-        let is_chess = ["standard", "chess", "normal", "classical", "fromposition", "oddschess", "?", ""]
-            .contains(&variant.as_str())
-            || ["chess960", "960", "freestyle"].contains(&variant.as_str())
-            || variant.starts_with("fischer");
-        if name.eq_ignore_ascii_case("Variant") && !is_chess {
+        if name.eq_ignore_ascii_case("Variant") && !is_chess(value) {
             return Err(format!("the variant \"{value:.40}\" is not chess or Chess960"));
         }
         Ok(())
@@ -119,8 +89,8 @@ impl Record {
             _ if self.game.plies() >= MAX_PLIES => {
                 return Err(format!("the game is longer than the limit of {MAX_PLIES} plies"));
             }
-            "--" if position.in_check() => return Err(fault("is illegal", &"a player in check cannot pass")),
-            "--" => None,
+            PASS if position.in_check() => return Err(fault("is illegal", &"a player in check cannot pass")),
+            PASS => None,
             _ => {
                 let english = letters.translate(text).map_err(|cause| fault("cannot be read", &cause))?;
                 Some(parse_san(position, &english).map_err(|error| match (&error, Letters::advice(&english)) {

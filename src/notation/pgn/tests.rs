@@ -66,18 +66,6 @@ fn a_file_of_positions_may_have_comments_and_any_line_ending() {
     assert_eq!(outline(&text), ["0", "1", "line 5: invalid board part in fen"]);
 }
 
-#[test]
-fn no_damage_to_a_game_makes_the_reader_panic() {
-    let game: Vec<char> = "[Event \"\u{e9}\\\"\"]\n[FEN \"r3k3/1P6/8/3pP3/8/8/8/R3K1NR w Q d6\"]\n1. exd6 {c} (1. b8(Q)) Kd7 $2 2. 0-0-0 ; x\n\u{bd}-\u{bd}".chars().collect();
-    let mut rng = fastrand::Rng::with_seed(1);
-    let damaged = (0..20_000).map(|_| {
-        let mut text = game.clone();
-        (0..rng.u8(1..5)).for_each(|_| text[rng.usize(..game.len())] = game[rng.usize(..game.len())]);
-        text[..rng.usize(1..=game.len())].iter().collect::<String>()
-    });
-    assert!(damaged.flat_map(|text| outline(&text)).filter(|game| game.starts_with("line")).count() > 10_000);
-}
-
 fn entries(text: &str) -> Vec<Entry> {
     Reader::new(text.as_bytes(), Letters::default()).unwrap().map(Result::unwrap).collect()
 }

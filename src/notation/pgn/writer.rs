@@ -1,6 +1,6 @@
 //! Games as PGN's export format has them.
 
-use super::lexer::{Lexer, Token};
+use super::lexer::{Lexer, PASS, Token};
 use super::{Entry, Record, Unread};
 use crate::notation::{move_number, write_san};
 
@@ -19,7 +19,7 @@ fn write_comment(text: &str) -> Option<String> {
 fn movetext(record: &Record) -> Vec<String> {
     let (mut words, mut interrupted) = (Vec::from_iter(write_comment(&record.introduction)), true);
     for (ply, (position, mv)) in record.game.positions().iter().zip(record.game.moves()).enumerate() {
-        let san = mv.map_or("--".into(), |mv| write_san(position, mv));
+        let san = mv.map_or(PASS.into(), |mv| write_san(position, mv));
         let numbered = interrupted || position.turn().is_white();
         words.push(if numbered { format!("{} {san}", move_number(position)) } else { san });
         let annotation = record.annotations.get(ply);

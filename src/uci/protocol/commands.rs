@@ -1,25 +1,23 @@
-//! The one adapter around vampirc-uci: lines become commands, and events become lines.
+//! Lines become commands.
 //!
-//! The crate's parser panics on a trailing space or a large depth, loses `ponder` beside a clock, and cuts move lists
+//! vampirc-uci's parser panics on a trailing space or a large depth, loses `ponder` beside a clock, and cuts move lists
 //! short without a word. So it never sees a raw line, only one cleaned clause at a time, and `position` not at all.
 
 use std::time::Duration;
 
 use shakmaty::ByColor;
-use vampirc_uci::{
-    UciInfoAttribute as Info, UciMessage, UciMove, UciOptionConfig, UciPiece, UciSquare, UciTimeControl, parse_one,
-};
+use vampirc_uci::{UciMessage, UciTimeControl, parse_one};
 
-use super::options::{Declaration, Kind};
-use crate::engine::{Event, Limits, Line, Statistics};
-use crate::score::{Bound, Evaluation};
+use super::EMPTY;
+use crate::engine::Limits;
 
 const COMMANDS: &str =
     "uci debug isready setoption register ucinewgame position go stop ponderhit quit d eval bench help";
 const GO_KEYWORDS: &str = "searchmoves ponder wtime btime winc binc movestogo depth nodes mate movetime infinite perft";
-/// The grammar takes twelve digits, and keeps depths and move counts in a byte.
+/// The grammar takes twelve digits,
 const MAX_NUMBER: f64 = 999_999_999_999.0;
-const EMPTY: &str = "<empty>";
+/// and keeps depths and move counts in a byte.
+const MAX_COUNT: f64 = u8::MAX as f64;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Command<'a> {
@@ -84,10 +82,7 @@ pub fn parse(line: &str) -> Command<'_> {
         "bench" => Command::Bench(first_word(rest).0.parse().ok()),
         // Arena and Scid try `xboard` first, to see which protocol an engine speaks.
         "" | "register" | "xboard" => Command::Ignored,
-        "debug" => match parse_one(&format!("debug {}", if first_word(rest).0 == "off" { "off" } else { "on" })) {
-            UciMessage::Debug(on) => Command::Debug(on),
-            _ => Command::Ignored,
-        },
+        "debug" => Command::Debug(first_word(rest).0 != "off"),
         _ => match is_one_of(COMMANDS, word).then(|| parse_one(word)) {
             Some(UciMessage::Uci) => Command::Uci,
             Some(UciMessage::IsReady) => Command::IsReady,
@@ -116,17 +111,15 @@ fn parse_go(rest: &str) -> Go {
     for clause in words.chunk_by(|_, next| !is_one_of(GO_KEYWORDS, next)) {
         // Signed, and some GUIs add decimals. A limit below zero is a limit of zero.
         let number = clause.get(1).and_then(|word| word.parse::<f64>().ok()).filter(|number| !number.is_nan());
-        let clamped = |max: f64| number.map(|number| number.clamp(0.0, max) as u64);
+        let clamped = |max: f64| number.map(|number| (number.clamp(0.0, max) as u64).to_string());
         let (keyword, number) = match clause[0] {
             "searchmoves" => {
                 go.limits.search_moves.get_or_insert_default().extend(clause[1..].iter().map(|&mv| mv.to_owned()));
                 continue;
             }
             flag @ ("ponder" | "infinite") => (flag, Some(String::new())),
-            small @ ("depth" | "mate" | "movestogo" | "perft") => {
-                (small, clamped(255.0).map(|number| number.to_string()))
-            }
-            large if is_one_of(GO_KEYWORDS, large) => (large, clamped(MAX_NUMBER).map(|number| number.to_string())),
+            small @ ("depth" | "mate" | "movestogo" | "perft") => (small, clamped(MAX_COUNT)),
+            large if is_one_of(GO_KEYWORDS, large) => (large, clamped(MAX_NUMBER)),
             _ => continue,
         };
         match number {
@@ -169,94 +162,6 @@ impl Go {
             self.limits.nodes = control.nodes.or(self.limits.nodes);
         }
     }
-}
-
-/// The answer to `uci`.
-pub fn greeting(options: &[Declaration]) -> Vec<String> {
-    let name = concat!("Passant ", env!("CARGO_PKG_VERSION"));
-    let declare = |option: &Declaration| {
-        let name = option.name.to_owned();
-        UciMessage::Option(match option.kind {
-            Kind::Check { default } => UciOptionConfig::Check { name, default: Some(default) },
-            Kind::Spin { default, min, max } => {
-                UciOptionConfig::Spin { name, default: Some(default), min: Some(min), max: Some(max) }
-            }
-            Kind::Button => UciOptionConfig::Button { name },
-            Kind::Text => UciOptionConfig::String { name, default: Some(EMPTY.into()) },
-        })
-    };
-    let identity = [UciMessage::id_name(name), UciMessage::id_author("the Passant developers")];
-    identity
-        .into_iter()
-        .chain(options.iter().map(declare))
-        .chain([UciMessage::UciOk])
-        .map(|message| message.to_string())
-        .collect()
-}
-
-pub fn write_event(event: &Event, show_wdl: bool) -> Vec<String> {
-    let messages = match event {
-        Event::Ready => vec![UciMessage::ReadyOk],
-        Event::Notice(text) => {
-            // One line of ASCII, whatever the user's text held.
-            let plain = text.chars().map(|c| if c == ' ' || c.is_ascii_graphic() { c } else { '?' });
-            vec![UciMessage::info_string(plain.collect())]
-        }
-        Event::Progress(statistics) => vec![UciMessage::Info(totals(statistics).to_vec())],
-        Event::CurrentMove { depth, mv, number } => {
-            let number = Info::Any("currmovenumber".into(), number.to_string());
-            vec![UciMessage::Info(vec![Info::Depth(*depth as u8), Info::CurrMove(wire_move(mv)), number])]
-        }
-        Event::Lines(lines, statistics) => {
-            (1..).zip(lines).map(|(rank, line)| line_info(rank, line, statistics, show_wdl)).collect()
-        }
-        Event::BestMove { best, ponder } => {
-            vec![UciMessage::BestMove {
-                best_move: wire_move(best.as_deref().unwrap_or("0000")),
-                ponder: ponder.as_deref().map(wire_move),
-            }]
-        }
-    };
-    messages.iter().map(UciMessage::to_string).collect()
-}
-
-fn line_info(rank: u16, line: &Line, statistics: &Statistics, show_wdl: bool) -> UciMessage {
-    let score = match line.score {
-        Evaluation::Centipawns(centipawns) => format!("cp {centipawns}"),
-        Evaluation::Mate(moves) => format!("mate {moves}"),
-    };
-    let bound = match line.bound {
-        Bound::Exact => "",
-        Bound::Lower => " lowerbound",
-        Bound::Upper => " upperbound",
-    };
-    let (depth, score) = (Info::Depth(line.depth as u8), Info::Any("score".into(), score + bound));
-    if line.moves.is_empty() {
-        return UciMessage::Info(vec![depth, score]);
-    }
-    let mut fields = vec![depth, Info::SelDepth(line.selective_depth as u8), Info::MultiPv(rank), score];
-    fields.extend(
-        show_wdl.then(|| Info::Any("wdl".into(), format!("{} {} {}", line.wdl.win, line.wdl.draw, line.wdl.loss))),
-    );
-    fields.extend(totals(statistics));
-    fields.push(Info::Pv(line.moves.iter().map(|mv| wire_move(mv)).collect()));
-    UciMessage::Info(fields)
-}
-
-fn totals(statistics: &Statistics) -> [Info; 5] {
-    [
-        Info::Nodes(statistics.nodes),
-        Info::Nps(statistics.nodes_per_second()),
-        Info::HashFull(statistics.hash_full),
-        Info::TbHits(statistics.tablebase_hits),
-        Info::Time(chrono::Duration::from_std(statistics.time).unwrap_or_default()),
-    ]
-}
-
-/// `text` is a move that the engine wrote, or `0000`.
-fn wire_move(text: &str) -> UciMove {
-    let square = |at: usize| UciSquare::from(text.as_bytes()[at].into(), text.as_bytes()[at + 1] - b'0');
-    UciMove { from: square(0), to: square(2), promotion: text[4..].parse::<UciPiece>().ok() }
 }
 
 #[cfg(test)]
@@ -307,14 +212,5 @@ mod tests {
     fn only_an_exact_word_is_a_command() {
         assert_eq!(parse("joho debug on"), Command::Debug(true));
         assert!(matches!(parse("isreadyx"), Command::Invalid(_)));
-    }
-
-    #[test]
-    fn no_mix_of_words_panics() {
-        let words = format!("{COMMANDS} {GO_KEYWORDS} name value -1 0 256 1e99 nan inf 0.5 e2e4 \u{e9} \u{a0} \0 \r  ");
-        let (words, mut rng): (Vec<&str>, _) = (words.split(' ').collect(), fastrand::Rng::with_seed(1));
-        let lines = (0..20_000)
-            .map(|_| (0..rng.u8(1..9)).map(|_| words[rng.usize(..words.len())]).collect::<Vec<_>>().join(" "));
-        assert!(lines.filter(|line| matches!(parse(line), Command::Go(_))).count() > 1000);
     }
 }
