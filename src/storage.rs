@@ -1,6 +1,6 @@
 //! Opening files without stalling, and writing them so that a crash or a full disk leaves the old one whole.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -11,25 +11,37 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// As above, for contents that are too large to gather first.
 pub fn write_atomically_with(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    // The rename would put a plain file in the place of a link, a device or a pipe.
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let old = path.exists().then(|| regular_metadata(&path)).transpose()?;
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Creating the file ourselves gives it the usual permissions, not those of a secret.
     let create = |path: &Path| File::create_new(path);
     let mut file = tempfile::Builder::new().make_in(folder, create)?;
+    if let Some(old) = old {
+        // Some file systems have no permissions.
+        let _ = file.as_file().set_permissions(old.permissions());
+    }
     write(file.as_file_mut())?;
     file.as_file().sync_all()?;
     file.persist(path)?;
     Ok(())
 }
 
+fn regular_metadata(path: &Path) -> io::Result<Metadata> {
+    Some(path.metadata()?).filter(Metadata::is_file).ok_or_else(|| io::Error::other("it is not a file"))
+}
+
 /// Opens a file for reading. A pipe or a device is refused, because even opening one can wait for ever.
 pub fn open_regular(path: &Path) -> io::Result<File> {
-    if std::fs::metadata(path)?.is_file() { File::open(path) } else { Err(io::Error::other("it is not a file")) }
+    regular_metadata(path)?;
+    File::open(path)
 }
 
 /// Opens a file for appending, or creates it. As above, only a regular file will do.
 pub fn append_regular(path: &Path) -> io::Result<File> {
     if path.exists() {
-        open_regular(path)?;
+        regular_metadata(path)?;
     }
     File::options().read(true).append(true).create(true).open(path)
 }
