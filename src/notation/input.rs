@@ -10,6 +10,7 @@ use super::text::Text;
 /// A game counts as read only with this much text in sight after it, so that no token was cut short.
 const LOOKAHEAD: usize = 1 << 16;
 const MAX_GAME_MEGABYTES: usize = 16;
+const MAX_GAME_BYTES: usize = MAX_GAME_MEGABYTES << 20;
 const MAX_TITLE_LINES: usize = 1000;
 
 /// The entries of a stream, in order. It holds little more than one game's text at a time.
@@ -40,6 +41,13 @@ struct Title {
 }
 
 impl Title {
+    fn new(text: &str, line: usize) -> Self {
+        match text.strip_prefix(';') {
+            Some(comment) => Self { text: comment.trim().to_owned(), line: None },
+            None => Self { text: text.to_owned(), line: Some(line) },
+        }
+    }
+
     fn doubt(&self) -> Option<PgnError> {
         let line = self.line.filter(|_| mentions_a_move(&self.text))?;
         Some(PgnError { line, cause: format!("\"{:.60}\" is taken for a title", self.text) })
@@ -78,9 +86,22 @@ impl<R: Read> Reader<R> {
         self.rest().split_inclusive('\n').next().unwrap_or_default().to_owned()
     }
 
+    /// Takes all of the current line, however far it goes beyond what `current_line` shows.
+    fn take_line(&mut self) -> io::Result<String> {
+        if !self.rest().contains('\n') {
+            self.fill_until(|rest| rest.ends_with('\n') || rest.len() > MAX_GAME_BYTES);
+        }
+        let line = self.current_line();
+        if line.len() > MAX_GAME_BYTES {
+            return Err(self.give_up(format!("a line is longer than the limit of {MAX_GAME_MEGABYTES} MiB")));
+        }
+        self.advance(line.len());
+        Ok(line)
+    }
+
     fn game(&mut self) -> io::Result<Entry> {
         let mut wanted = 2 * LOOKAHEAD;
-        while wanted <= MAX_GAME_MEGABYTES << 20 {
+        while wanted <= MAX_GAME_BYTES {
             self.fill_until(|rest| rest.len() >= wanted + LOOKAHEAD);
             let (entry, length) = read_game(self.rest(), self.line, &self.letters);
             if self.ended || length + LOOKAHEAD <= self.rest().len() {
@@ -106,17 +127,17 @@ impl<R: Read> Reader<R> {
             if whole.is_empty() {
                 return self.failure.take().map_or(Ok(None), Err);
             } else if is_remark || text.chars().all(|c| "\",;\t".contains(c)) {
-                self.advance(whole.len());
+                self.take_line()?;
             } else if is_position(text) || is_prose(text) && self.last == Some(Kind::Position) {
-                self.advance(whole.len());
                 self.last = Some(Kind::Position);
-                return Ok(Some(read_position(text, line, &self.letters)));
-            } else if let Some(title) = text.strip_prefix(';').or(is_prose(text).then_some(text)) {
+                return Ok(Some(read_position(self.take_line()?.trim_matches(is_blank), line, &self.letters)));
+            } else if text.starts_with(';') || is_prose(text) {
                 if titles.len() >= MAX_TITLE_LINES {
                     return Err(self.give_up(format!("{MAX_TITLE_LINES} lines have gone by with no game or position")));
+                } else if titles.iter().map(|title| title.text.len()).sum::<usize>() > MAX_GAME_BYTES {
+                    return Err(self.give_up(format!("{MAX_GAME_MEGABYTES} MiB have gone by with no game or position")));
                 }
-                titles.push(Title { text: title.trim().to_owned(), line: (title == text).then_some(line) });
-                self.advance(whole.len());
+                titles.push(Title::new(self.take_line()?.trim_matches(is_blank), line));
             } else {
                 self.last = Some(Kind::Game);
                 return self.game().map(Some);

@@ -47,8 +47,9 @@ impl<R: Read> Text<R> {
             match byte {
                 b'\n' if after_return => continue,
                 b'\r' | b'\n' => bytes.push(b'\n'),
-                1.. if bytes.len() < MAX_WORD_BYTES => bytes.push(byte),
-                _ => return Err(io::Error::other("it is not text: unpack it, or save it as UTF-8")),
+                0 => return Err(io::Error::other("it is not text: unpack it, or save it as UTF-8")),
+                _ if bytes.len() < MAX_WORD_BYTES => bytes.push(byte),
+                _ => return Err(io::Error::other("it is not text: a word is longer than the limit of 1 MiB")),
             }
             if bytes.ends_with(b"\n") || byte == b' ' && bytes.len() > PIECE_BYTES {
                 break;

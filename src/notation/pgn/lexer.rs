@@ -61,6 +61,14 @@ pub fn parse_result(word: &str) -> Option<&'static str> {
     }
 }
 
+/// Whether `text` starts a line that is no part of any game.
+fn is_remark(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix('#') else { return text.starts_with('%') || text.starts_with("//") };
+    // The sign of mate may have been wrapped on to the next line, with all that follows it.
+    let word = rest.trim_start_matches(' ').split(char::is_whitespace).next().unwrap_or_default();
+    parse_result(word).is_none() && !word.starts_with(['{', '(', ')', '$', '!', '?'])
+}
+
 /// Reads `[Name "value"]` at the start of `line`, and returns its length too.
 fn parse_tag(line: &str) -> Option<(&str, String, usize)> {
     // Word processors curl the quotes.
@@ -177,7 +185,7 @@ impl<'a> Iterator for Lexer<'a> {
             self.take_until(|c| !is_blank(c) && !",.\u{2026}".contains(c));
             let (line, start, starts_line) = (self.line, self.length - self.rest.len(), self.line > self.last_line);
             let token = match self.rest.chars().next()? {
-                '%' if starts_line => {
+                _ if starts_line && is_remark(self.rest) => {
                     self.take_until(|c| c == '\n');
                     None
                 }

@@ -10,6 +10,8 @@ use crate::notation::{Letters, parse_san};
 use crate::rules::Game;
 
 const MAX_VARIATION_DEPTH: usize = 100;
+/// A variation takes hundreds of times the memory of its text, so the limit on text is not enough.
+const MAX_PLIES_IN_ALL: usize = 250_000;
 const BAD_TAG: &str = "a tag must look like [Name \"value\"]";
 
 struct Parser<'a> {
@@ -24,6 +26,8 @@ struct Parser<'a> {
     /// The main line's last move number, and how many words it has had.
     number: Option<u32>,
     words: usize,
+    /// The moves that have been tried, in every line.
+    plies: usize,
     remarks: Vec<PgnError>,
 }
 
@@ -76,7 +80,8 @@ pub fn read_moves(mut record: Record, text: &str, line: usize, letters: &Letters
 impl<'a> Parser<'a> {
     fn new(text: &'a str, line: usize, letters: &'a Letters) -> Self {
         let lexemes = Lexer::new(text, line).peekable();
-        Self { text, lexemes, letters, taken: 0, recorded: 0, depth: 0, number: None, words: 0, remarks: Vec::new() }
+        let remarks = Vec::new();
+        Self { text, lexemes, letters, taken: 0, recorded: 0, depth: 0, number: None, words: 0, plies: 0, remarks }
     }
 
     fn next_if(&mut self, wanted: impl FnOnce(&Lexeme<'a>) -> bool) -> Option<Lexeme<'a>> {
@@ -175,7 +180,7 @@ impl<'a> Parser<'a> {
                 }
                 Token::Number(_) => {}
                 Token::Word("N") if !self.may_be_a_knight(record) => record.read_glyph(NOVELTY),
-                Token::Word(word) => record.read_move(word, self.letters).map_err(|cause| fault(&cause))?,
+                Token::Word(word) => self.play(record, word).map_err(|cause| fault(&cause))?,
                 Token::Glyph(glyph) => record.read_glyph(glyph),
                 Token::Signs(signs) => match split_signs(signs).1[..] {
                     [] if signs.chars().all(|c| "+#".contains(c)) => {}
@@ -201,6 +206,14 @@ impl<'a> Parser<'a> {
             }
         }
         Ok(())
+    }
+
+    fn play(&mut self, record: &mut Record, word: &str) -> Result<(), String> {
+        self.plies += 1;
+        if self.plies > MAX_PLIES_IN_ALL {
+            return Err(format!("the game and its variations are longer than the limit of {MAX_PLIES_IN_ALL} plies"));
+        }
+        record.read_move(word, self.letters)
     }
 
     /// Two moves that were left out may still leave a legal game, but the numbers show the gap.
@@ -231,6 +244,7 @@ impl<'a> Parser<'a> {
         }
         match (outcome, record.annotations.last_mut()) {
             (Ok(()), Some(annotation)) if variation.game.plies() > 0 => annotation.variations.push(variation),
+            (Err(too_long), _) if self.plies > MAX_PLIES_IN_ALL => return Err(too_long),
             (outcome, _) => {
                 let keep = |PgnError { line, cause }| PgnError {
                     line,

@@ -110,6 +110,7 @@ fn titles_lists_and_positions_are_told_apart() {
         ("1. e4 e5\n2. Nf3\n1. c4\n1. d4\n1... d5".into(), &["3", "1", "2"]),
         ("e2e4 e7e5 g1f3\ne2e4 c7c5\ne4, Nf6".into(), &["3", "2", "2"]),
         ("e4\ne5\nNf3".into(), &["3"]),
+        ("1. e4 e5\n# a remark\n2. Nf3\n// 1. c4\n1. f3 e5 2. g4 Qh4\n# 0-1 1. d4".into(), &["3", "4", "1"]),
         (
             format!("Puzzles\n\"{fen}\",,\nposition fen {fen} 0 1 moves a1a2\ne4 e5\nFEN: {fen}\nstartpos moves e2e4"),
             &["0", "1", "2", "0", "1"],
