@@ -7,6 +7,8 @@ use std::time::Duration;
 use super::{ClockClass, MAX_TIME};
 
 const MINUTE_MILLISECONDS: u128 = 60_000;
+/// In a second.
+const MICROSECONDS: f64 = 1e6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Period {
@@ -115,7 +117,8 @@ pub(crate) fn parse_time(text: &str) -> Result<Duration, TimeControlError> {
     let seconds = number.parse::<f64>().ok().zip(unit).map(|(number, unit)| number * unit);
     let seconds =
         seconds.ok_or_else(|| TimeControlError(format!("\"{text}\" is not a time such as 10, 0.1, 5m or 250ms")))?;
-    let time = Duration::try_from_secs_f64(seconds).ok().filter(|&time| time <= MAX_TIME);
+    // No finer than it is written, so that a saved game's control reads back the same.
+    let time = Some(Duration::from_micros((seconds * MICROSECONDS).round() as u64)).filter(|&time| time <= MAX_TIME);
     time.ok_or_else(|| TimeControlError(format!("\"{text}\" is longer than the limit of a year")))
 }
 
@@ -128,20 +131,15 @@ fn parse_period(text: &str) -> Result<Period, TimeControlError> {
             .filter(|&moves| moves > 0)
             .ok_or_else(|| TimeControlError(format!("\"{moves}\" is not a number of moves")))
     };
-    let bronstein = rest.contains('b');
-    let (rest, delay) = rest.split_once(['d', 'b']).unwrap_or((rest, "0"));
-    let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
-    let period = Period {
-        moves: moves.map(count).transpose()?,
-        time: parse_time(time)?,
-        increment: parse_time(increment)?,
-        delay: parse_time(delay)?,
-        bronstein,
-    };
-    if period.time.is_zero() && (bronstein || period.delay.is_zero()) {
+    let (times, delay) = rest.split_once(['d', 'b']).unwrap_or((rest, "0"));
+    let (time, increment) = times.split_once('+').unwrap_or((times, "0"));
+    let moves = moves.map(count).transpose()?;
+    let (time, increment, delay) = (parse_time(time)?, parse_time(increment)?, parse_time(delay)?);
+    let bronstein = rest.contains('b') && !delay.is_zero();
+    if time.is_zero() && (bronstein || delay.is_zero()) {
         return Err(TimeControlError(format!("\"{text}\" gives no time for the first move")));
     }
-    Ok(period)
+    Ok(Period { moves, time, increment, delay, bronstein })
 }
 
 impl FromStr for TimeControl {
@@ -159,7 +157,7 @@ impl FromStr for TimeControl {
 /// In seconds, as PGN's `TimeControl` tag has it.
 impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let seconds = |time: Duration| time.as_micros() as f64 / 1e6;
+        let seconds = |time: Duration| time.as_micros() as f64 / MICROSECONDS;
         for (index, period) in self.periods.iter().enumerate() {
             f.write_str(if index > 0 { ":" } else { "" })?;
             if let Some(moves) = period.moves {

@@ -45,10 +45,19 @@ fn a_bad_control_is_refused_with_its_cause() {
         ("-1", "not a time"),
         ("0/60", "number of moves"),
         ("0+1", "no time"),
+        ("0.0000001", "no time"),
         ("60:60", "needs its moves"),
         ("99999999999999999999h", "limit"),
     ] {
         assert!(control.parse::<TimeControl>().unwrap_err().to_string().contains(cause), "{control}");
+    }
+}
+
+#[test]
+fn a_control_reads_back_from_its_text() {
+    for text in ["60+1.00000001", "10b0", "8759.99999999h"] {
+        let control: TimeControl = text.parse().unwrap();
+        assert_eq!(control.to_string().parse(), Ok(control));
     }
 }
 
