@@ -42,7 +42,7 @@ impl Limits {
         self.mate.is_some() || !self.ponder && !self.is_bounded()
     }
 
-    pub(super) fn is_bounded(&self) -> bool {
+    pub(crate) fn is_bounded(&self) -> bool {
         let by_work = self.depth.is_some() || self.nodes.is_some() || self.mate.is_some();
         !self.infinite && (by_work || self.move_time.is_some() || self.clock.is_some())
     }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use crossbeam_channel::{Receiver, Sender};
 use fearless_simd::Level;
+use shakmaty::Color;
 
 use super::input::{InputLine, MAX_LINE_BYTES};
 use super::options::{self, Effect};
@@ -132,21 +133,23 @@ impl Session {
             return self.perft(depth);
         }
         let mut limits = go.limits;
-        let Some(game) = self.current_game() else { return self.give_no_move(&limits) };
-        let turn = game.position().turn();
+        let turn = self.game.as_ref().map_or(Color::White, |game| game.position().turn());
         // With only the opponent's clock given, it is the best guess at ours.
         limits.clock = go.times[turn].or(go.times[!turn]).map(|time| ClockReading {
             time,
             increment: go.increments[turn].unwrap_or_default(),
             moves_to_go: go.moves_to_go,
         });
-        self.engine.go(game, limits);
+        match self.current_game() {
+            Some(game) => self.engine.go(game, limits),
+            None => self.give_no_move(&limits),
+        }
     }
 
     fn give_no_move(&mut self, limits: &Limits) {
-        let infinite = limits.infinite;
+        let is_infinite = !limits.is_bounded();
         self.engine.start_job(limits, move |_, signals| {
-            signals.wait_for_release(infinite);
+            signals.wait_for_release(is_infinite);
             Some(Event::BestMove { best: None, ponder: None })
         });
     }
