@@ -24,6 +24,11 @@ mod strength;
 mod tablebase;
 mod uci;
 
+// The fuzzers call private parsers, so they are built as part of the library's own tests.
+#[cfg(test)]
+#[path = "../tests/fuzz/mod.rs"]
+mod fuzz;
+
 pub use cli::main as run_command_line;
 pub use clock::{ClockClass, ClockReading, TimeControl, TimeControlError};
 pub use engine::{Engine, Event, Limits, Line, Opponent, Setting, Statistics};
