@@ -1,8 +1,9 @@
 //! Runs the binary, as a command or as a UCI engine.
 
 use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::{Child, ChildStdin, Command, Stdio};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
 use passant::Game;
@@ -18,18 +19,43 @@ pub struct Ran {
 }
 
 pub fn run(arguments: &[&str], input: &str) -> Ran {
-    let mut child = Command::new(PASSANT)
-        .args(arguments)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    run_command(Command::new(PASSANT).args(arguments).stdout(Stdio::piped()), input)
+}
+
+/// Standard output goes wherever `command` sends it.
+pub fn run_command(command: &mut Command, input: &str) -> Ran {
+    let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_owned());
     std::thread::spawn(move || stdin.write_all(input.as_bytes()));
     let output = child.wait_with_output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Ran { status: output.status.code().unwrap(), stdout, stderr }
+    let status = output.status.code().unwrap_or_else(|| panic!("{command:?} ended by {}: {stderr}", output.status));
+    Ran { status, stdout, stderr }
+}
+
+/// The binary under a shell's `ulimit` settings. Past a limit on file size, a write fails as it does on a full disk.
+#[cfg(target_os = "linux")]
+pub fn limited(limits: &[&str]) -> Command {
+    let settings: String = limits.iter().map(|limit| format!("ulimit {limit} && ")).collect();
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!("trap '' XFSZ; {settings} exec \"$0\" \"$@\""), PASSANT]).stdout(Stdio::piped());
+    command
+}
+
+/// A folder that starts with a copy of each file in `tests/formats`.
+pub fn folder_of_formats() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for file in std::fs::read_dir("tests/formats").unwrap().map(Result::unwrap) {
+        std::fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+    }
+    folder
+}
+
+/// The binary in `folder`, where it can also be started by its bare name.
+pub fn command_in(folder: impl AsRef<Path>) -> Command {
+    let mut command = Command::new(PASSANT);
+    command.current_dir(folder).env("PATH", Path::new(PASSANT).parent().unwrap()).stdout(Stdio::piped());
+    command
 }
 
 /// An empty `fen` is the usual start.
@@ -56,7 +82,11 @@ pub struct Answer(pub Vec<String>);
 
 impl Uci {
     pub fn start() -> Self {
-        let mut child = Command::new(PASSANT).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self::spawn(&mut Command::new(PASSANT))
+    }
+
+    pub fn spawn(command: &mut Command) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (stdin, stdout, (sender, lines)) = (child.stdin.take().unwrap(), child.stdout.take().unwrap(), channel());
         std::thread::spawn(move || {
             BufReader::new(stdout).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
@@ -67,6 +97,18 @@ impl Uci {
     pub fn send(&mut self, lines: impl AsRef<[u8]>) -> &mut Self {
         self.stdin.write_all(&[lines.as_ref(), b"\n"].concat()).unwrap();
         self
+    }
+
+    /// Waits for a line. There is none once the engine has ended.
+    pub fn next_line(&self) -> Option<String> {
+        let line = self.lines.recv_timeout(PATIENCE);
+        assert_ne!(line, Err(RecvTimeoutError::Timeout), "the engine hangs");
+        line.ok()
+    }
+
+    /// A line that has already come.
+    pub fn waiting_line(&self) -> Option<String> {
+        self.lines.try_recv().ok()
     }
 
     /// Reads up to and including the first line that contains `text`.

@@ -1,13 +1,23 @@
-//! Tests of the real `passant` binary. None depends on how fast the machine is.
+//! Tests of the real `passant` binary, and of its source's layout. None depends on how fast the machine is.
 
 mod analysis;
+mod clients;
 mod commands;
+#[cfg(target_os = "linux")]
+mod failing_output;
+mod formats;
 mod harness;
+mod imports;
 mod judge;
+#[cfg(target_os = "linux")]
+mod limits;
 #[cfg(unix)]
 mod matches;
 mod openings;
 mod sparring;
+mod storm;
+mod strictness;
 mod suites;
+mod surface;
 mod uci_input;
 mod uci_search;

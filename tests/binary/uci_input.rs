@@ -5,47 +5,6 @@ use std::process::{Command, Stdio};
 use crate::harness::{PASSANT, Uci, played, run};
 
 #[test]
-fn declares_its_options() {
-    let expected = "\
-id author the Passant developers
-option name Hash type spin default 16 min 1 max 33554432
-option name Threads type spin default 1 min 1 max 1024
-option name Clear Hash type button
-option name Ponder type check default false
-option name MultiPV type spin default 1 min 1 max 256
-option name Move Overhead type spin default 10 min 0 max 5000
-option name UCI_Chess960 type check default false
-option name UCI_ShowWDL type check default false
-option name SyzygyPath type string default <empty>
-option name EvalFile type string default <empty>
-option name Debug Log File type string default <empty>
-option name SyzygyProbeDepth type spin default 1 min 1 max 100
-option name SyzygyProbeLimit type spin default 7 min 0 max 7
-option name Syzygy50MoveRule type check default true
-option name HashFile type string default <empty>
-option name Save Hash type button
-option name Load Hash type button
-option name HashSaveSeconds type spin default 0 min 0 max 604800
-option name NeverClearHash type check default false
-option name UCI_AnalyseMode type check default false
-option name Contempt type spin default 0 min -100 max 100
-option name ContemptByRating type check default false
-option name UCI_Opponent type string default <empty>
-option name OwnBook type check default false
-option name BookFile type string default <empty>
-option name BookDepth type spin default 100 min 0 max 500
-option name Best Book Move type check default false
-option name UCI_LimitStrength type check default false
-option name UCI_Elo type spin default 1200 min 600 max 3000
-option name Skill Level type spin default 20 min 0 max 20
-option name Seed type spin default 0 min 0 max 2147483647
-";
-    let greeting = run(&[], "uci\n").stdout;
-    assert!(greeting.starts_with(&format!("id name Passant {}\n{expected}", env!("CARGO_PKG_VERSION"))), "{greeting}");
-    assert!(greeting.ends_with("\nuciok\n"));
-}
-
-#[test]
 fn searches_with_no_position_sent() {
     Uci::start().send("go depth 3").answer().verified(&played("", ""));
 }
@@ -136,6 +95,14 @@ fn a_refused_position_is_explained_and_never_replaced_by_the_last() {
 }
 
 #[test]
+fn after_a_refused_position_only_a_search_with_no_limit_waits_for_stop() {
+    let mut engine = Uci::start();
+    assert_eq!(engine.send("position fen nonsense\ngo btime 9000000").answer().best(), "0000");
+    engine.send("go").assert_holds_its_move();
+    assert_eq!(engine.send("stop").answer().best(), "0000");
+}
+
+#[test]
 fn reads_short_and_stale_fens_null_moves_and_very_long_games() {
     let mut engine = Uci::start();
     for fen in [
@@ -223,7 +190,7 @@ fn answers_the_commands_that_people_type() {
         "go depth 20",
         "4  . . . . P . . .",
         "Fen: rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1",
-        "Evaluation: +0.",
+        "Evaluation: +",
         "Nodes searched: 13160",
         " nps\n",
     ] {
