@@ -1,45 +1,14 @@
-//! Time controls, and their class under the Laws.
+//! Time controls, read and written.
 
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-/// The longest time that a control may name.
-const MAX_TIME: Duration = Duration::from_secs(365 * 86_400);
+use super::{ClockClass, MAX_TIME};
 
-/// FIDE's classes of time control (Appendices A.1 and B.1).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ClockClass {
-    Blitz,
-    Rapid,
-    Classical,
-}
-
-impl ClockClass {
-    /// The formula counts the time for this many moves.
-    pub(super) const MOVES: u32 = 60;
-
-    /// Ten minutes or less for 60 moves is Blitz, and 60 minutes or more is Classical.
-    pub fn of(base: Duration, increment: Duration) -> Self {
-        // To the nearest second, since a GUI's clock may have run for a moment before we see it.
-        match base.saturating_add(increment.saturating_mul(Self::MOVES)).as_secs_f64().round() {
-            ..=600.0 => Self::Blitz,
-            ..3600.0 => Self::Rapid,
-            _ => Self::Classical,
-        }
-    }
-
-    /// The time that the opponent gains for an illegal move or a wrong claim (Articles 7.5.5 and 9.5, Appendix A.3).
-    pub fn penalty(self) -> Duration {
-        Duration::from_secs(if self == Self::Classical { 120 } else { 60 })
-    }
-}
-
-impl fmt::Display for ClockClass {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
-    }
-}
+const MINUTE_MILLISECONDS: u128 = 60_000;
+/// In a second.
+const MICROSECONDS: f64 = 1e6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Period {
@@ -101,7 +70,7 @@ impl TimeControl {
     /// The control as a player would say it: "90 min for 40 moves + 30 s a move, then 30 min + 30 s a move".
     pub(crate) fn in_words(&self) -> String {
         let amount = |time: Duration| match time.as_millis() {
-            millis @ 1.. if millis % 60_000 == 0 => format!("{} min", millis / 60_000),
+            millis @ 1.. if millis % MINUTE_MILLISECONDS == 0 => format!("{} min", millis / MINUTE_MILLISECONDS),
             millis => format!("{} s", millis as f64 / 1000.0),
         };
         let describe = |period: &Period| {
@@ -148,7 +117,8 @@ pub(crate) fn parse_time(text: &str) -> Result<Duration, TimeControlError> {
     let seconds = number.parse::<f64>().ok().zip(unit).map(|(number, unit)| number * unit);
     let seconds =
         seconds.ok_or_else(|| TimeControlError(format!("\"{text}\" is not a time such as 10, 0.1, 5m or 250ms")))?;
-    let time = Duration::try_from_secs_f64(seconds).ok().filter(|&time| time <= MAX_TIME);
+    // No finer than it is written, so that a saved game's control reads back the same.
+    let time = Some(Duration::from_micros((seconds * MICROSECONDS).round() as u64)).filter(|&time| time <= MAX_TIME);
     time.ok_or_else(|| TimeControlError(format!("\"{text}\" is longer than the limit of a year")))
 }
 
@@ -161,20 +131,15 @@ fn parse_period(text: &str) -> Result<Period, TimeControlError> {
             .filter(|&moves| moves > 0)
             .ok_or_else(|| TimeControlError(format!("\"{moves}\" is not a number of moves")))
     };
-    let bronstein = rest.contains('b');
-    let (rest, delay) = rest.split_once(['d', 'b']).unwrap_or((rest, "0"));
-    let (time, increment) = rest.split_once('+').unwrap_or((rest, "0"));
-    let period = Period {
-        moves: moves.map(count).transpose()?,
-        time: parse_time(time)?,
-        increment: parse_time(increment)?,
-        delay: parse_time(delay)?,
-        bronstein,
-    };
-    if period.time.is_zero() && (bronstein || period.delay.is_zero()) {
+    let (times, delay) = rest.split_once(['d', 'b']).unwrap_or((rest, "0"));
+    let (time, increment) = times.split_once('+').unwrap_or((times, "0"));
+    let moves = moves.map(count).transpose()?;
+    let (time, increment, delay) = (parse_time(time)?, parse_time(increment)?, parse_time(delay)?);
+    let bronstein = rest.contains('b') && !delay.is_zero();
+    if time.is_zero() && (bronstein || delay.is_zero()) {
         return Err(TimeControlError(format!("\"{text}\" gives no time for the first move")));
     }
-    Ok(period)
+    Ok(Period { moves, time, increment, delay, bronstein })
 }
 
 impl FromStr for TimeControl {
@@ -192,7 +157,7 @@ impl FromStr for TimeControl {
 /// In seconds, as PGN's `TimeControl` tag has it.
 impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let seconds = |time: Duration| time.as_micros() as f64 / 1e6;
+        let seconds = |time: Duration| time.as_micros() as f64 / MICROSECONDS;
         for (index, period) in self.periods.iter().enumerate() {
             f.write_str(if index > 0 { ":" } else { "" })?;
             if let Some(moves) = period.moves {

@@ -15,7 +15,7 @@ mod san;
 mod tags;
 mod text;
 
-pub use coordinates::MoveError;
+pub use coordinates::{MoveError, NULL_MOVE};
 pub use display::{draw_board, write_perft};
 pub use encoding::decode;
 pub use expectation::Expectation;

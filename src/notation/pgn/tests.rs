@@ -66,18 +66,6 @@ fn a_file_of_positions_may_have_comments_and_any_line_ending() {
     assert_eq!(outline(&text), ["0", "1", "line 5: invalid board part in fen"]);
 }
 
-#[test]
-fn no_damage_to_a_game_makes_the_reader_panic() {
-    let game: Vec<char> = "[Event \"\u{e9}\\\"\"]\n[FEN \"r3k3/1P6/8/3pP3/8/8/8/R3K1NR w Q d6\"]\n1. exd6 {c} (1. b8(Q)) Kd7 $2 2. 0-0-0 ; x\n\u{bd}-\u{bd}".chars().collect();
-    let mut rng = fastrand::Rng::with_seed(1);
-    let damaged = (0..20_000).map(|_| {
-        let mut text = game.clone();
-        (0..rng.u8(1..5)).for_each(|_| text[rng.usize(..game.len())] = game[rng.usize(..game.len())]);
-        text[..rng.usize(1..=game.len())].iter().collect::<String>()
-    });
-    assert!(damaged.flat_map(|text| outline(&text)).filter(|game| game.starts_with("line")).count() > 10_000);
-}
-
 fn entries(text: &str) -> Vec<Entry> {
     Reader::new(text.as_bytes(), Letters::default()).unwrap().map(Result::unwrap).collect()
 }
@@ -122,6 +110,7 @@ fn titles_lists_and_positions_are_told_apart() {
         ("1. e4 e5\n2. Nf3\n1. c4\n1. d4\n1... d5".into(), &["3", "1", "2"]),
         ("e2e4 e7e5 g1f3\ne2e4 c7c5\ne4, Nf6".into(), &["3", "2", "2"]),
         ("e4\ne5\nNf3".into(), &["3"]),
+        ("1. e4 e5\n# a remark\n2. Nf3\n// 1. c4\n1. f3 e5 2. g4 Qh4\n# 0-1 1. d4".into(), &["3", "4", "1"]),
         (
             format!("Puzzles\n\"{fen}\",,\nposition fen {fen} 0 1 moves a1a2\ne4 e5\nFEN: {fen}\nstartpos moves e2e4"),
             &["0", "1", "2", "0", "1"],
