@@ -1,6 +1,6 @@
 //! Opening files without stalling, and writing them so that a crash or a full disk leaves the old one whole.
 
-use std::fs::{File, Metadata};
+use std::fs::{File, Metadata, TryLockError};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -44,4 +44,14 @@ pub fn append_regular(path: &Path) -> io::Result<File> {
         regular_metadata(path)?;
     }
     File::options().read(true).append(true).create(true).open(path)
+}
+
+/// Like `append_regular`, for a journal: it fails if another process has opened the file this way.
+pub fn append_alone(path: &Path) -> io::Result<File> {
+    let file = append_regular(path)?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => Err(io::Error::other("another run is writing to it")),
+        // Some file systems have no locks.
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
+    }
 }

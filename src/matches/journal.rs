@@ -125,12 +125,7 @@ fn read_outcomes(mut file: &File, length: u64, signature: &str) -> io::Result<Ve
 impl Journal {
     /// Opens or creates the file, and returns the games that it holds. A file that is refused is left as it was.
     pub fn open(path: &Path, conditions: &Conditions) -> io::Result<(Self, Vec<Outcome>)> {
-        let mut file = crate::storage::append_regular(path)?;
-        file.try_lock().or_else(|error| match error {
-            std::fs::TryLockError::WouldBlock => Err(io::Error::other("another match is writing to it")),
-            // Some file systems have no locks.
-            std::fs::TryLockError::Error(_) => Ok(()),
-        })?;
+        let mut file = crate::storage::append_alone(path)?;
         let ((tail_start, tail), signature) = (read_tail(&file)?, signature(conditions));
         let whole = whole_games(&tail);
         let length = tail_start + whole.len() as u64;

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use super::Letters;
 use super::epd::{is_position, read_position};
-use super::pgn::{Entry, PgnError, Record, is_blank, is_prose, mentions_a_move, read_game};
+use super::pgn::{Entry, PgnError, is_blank, is_prose, mentions_a_move, read_game};
 use super::text::Text;
 
 /// A game counts as read only with this much text in sight after it, so that no token was cut short.
@@ -167,7 +167,8 @@ impl<R: Read> Iterator for Reader<R> {
 }
 
 /// The games and positions in `text`, each whole or not at all.
-pub fn read_games(text: &str) -> Box<dyn Iterator<Item = Result<Record, PgnError>> + Send + '_> {
+#[cfg(test)]
+pub fn read_games(text: &str) -> Box<dyn Iterator<Item = Result<super::Record, PgnError>> + Send + '_> {
     let whole = |entry: io::Result<Entry>| match entry {
         Ok(entry) => entry.fault.map_or(Ok(entry.record), Err),
         Err(error) => Err(error.downcast().unwrap_or_else(|error| PgnError { line: 1, cause: error.to_string() })),

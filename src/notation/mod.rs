@@ -21,11 +21,13 @@ pub use encoding::decode;
 pub use expectation::Expectation;
 pub use fen::{FenError, parse_fen, write_fen};
 pub use illegal::{man_on, role_name};
-pub use input::{Reader, read_games};
+pub use input::Reader;
+#[cfg(test)]
+pub use input::read_games;
 pub use letters::Letters;
 pub use openings::read_openings;
 pub use pgn::{Entry, PgnError, Record, Unread, mentions_a_move, read_pgn, write_entry, write_pgn};
 pub use san::paths::paths_meant;
 pub use san::{SanError, move_number, number_line, parse_san, write_line, write_san};
 pub use tags::{result_text, setup_tags, side_name};
-pub use text::{read_text, read_text_file};
+pub use text::read_text;

@@ -1,15 +1,12 @@
 //! A stream of bytes as a stream of text, whatever its encoding and line endings.
 
 use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
-use std::path::Path;
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::decode;
 
-/// For files that are read whole. Those that stream have no limit.
-const MAX_WHOLE_BYTES: usize = 1 << 30;
 /// A longer line comes in pieces, each cut after a space.
 const PIECE_BYTES: usize = 1 << 16;
 const MAX_WORD_BYTES: usize = 1 << 20;
@@ -61,24 +58,11 @@ impl<R: Read> Text<R> {
     }
 }
 
-fn too_large() -> io::Error {
-    io::Error::other("it is larger than the limit of 1 GiB")
-}
-
-/// All of `source` as text, with every kind of line ending made `\n`.
-pub fn read_text(source: impl Read) -> io::Result<String> {
-    let (mut source, mut text) = (Text::new(source)?, String::new());
-    while source.read_into(&mut text)? {
-        if text.len() > MAX_WHOLE_BYTES {
-            return Err(too_large());
-        }
-    }
+/// All of `bytes` as text, with every kind of line ending made `\n`.
+pub fn read_text(bytes: &[u8]) -> io::Result<String> {
+    let (mut source, mut text) = (Text::new(bytes)?, String::new());
+    while source.read_into(&mut text)? {}
     Ok(text)
-}
-
-pub fn read_text_file(path: &Path) -> io::Result<String> {
-    let file = std::fs::File::open(path)?;
-    if file.metadata()?.len() > MAX_WHOLE_BYTES as u64 { Err(too_large()) } else { read_text(file) }
 }
 
 #[cfg(test)]
@@ -96,7 +80,7 @@ mod tests {
             wide("Ren\u{e9}\n\nR\u{e9}ti", u16::to_le_bytes),
             wide("Ren\u{e9}\n\rR\u{e9}ti", u16::to_be_bytes),
         ] {
-            assert_eq!(read_text(&bytes[..]).unwrap(), "Ren\u{e9}\n\nR\u{e9}ti", "{bytes:?}");
+            assert_eq!(read_text(&bytes).unwrap(), "Ren\u{e9}\n\nR\u{e9}ti", "{bytes:?}");
         }
         assert!(read_text(&b"PK\x03\x04\x14\0"[..]).unwrap_err().to_string().contains("unpack"));
     }

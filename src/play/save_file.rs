@@ -48,7 +48,7 @@ impl SaveFile {
 
     pub fn open(path: &Path) -> io::Result<(Self, Session)> {
         let bytes = read_bytes(path)?;
-        let session = Session::from_pgn(&read_text(&bytes[..])?).map_err(io::Error::other)?;
+        let session = Session::from_pgn(&read_text(&bytes)?).map_err(io::Error::other)?;
         // Saving replaces the file, which must not turn a link into a copy.
         let path = if path.is_symlink() { path.canonicalize()? } else { path.to_owned() };
         Ok((Self { path, bytes }, session))

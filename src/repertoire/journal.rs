@@ -11,7 +11,7 @@ use shakmaty::CastlingMode;
 
 use super::tree::Candidate;
 use crate::rules::{Key, Move, Position};
-use crate::storage::append_regular;
+use crate::storage::append_alone;
 
 const MAGIC: &str = "passant-book-journal";
 const VERSION: u32 = 1;
@@ -22,8 +22,6 @@ const MAX_LINE_BYTES: u64 = 4096;
 pub enum JournalError {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("another build is using it")]
-    Busy,
     #[error("it is not a book journal")]
     Foreign,
     #[error("it was begun as \"{found:.100}\", and this build is \"{wanted}\"; match those settings, or delete it")]
@@ -56,10 +54,7 @@ fn parse_line(line: &str) -> Option<(Key, Vec<(String, i32)>)> {
 impl Journal {
     /// Opens or begins a journal of searches with these `settings`.
     pub fn open(path: &Path, settings: &str) -> Result<Self, JournalError> {
-        let (mut file, wanted) = (append_regular(path)?, format!("{MAGIC} {VERSION} {settings}"));
-        if matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
-            return Err(JournalError::Busy);
-        }
+        let (mut file, wanted) = (append_alone(path)?, format!("{MAGIC} {VERSION} {settings}"));
         let (mut reader, mut bytes) = (BufReader::new(&file), Vec::new());
         let (mut searches, mut lines, mut whole_bytes) = (HashMap::new(), 0, 0);
         while reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes)? > 0 {

@@ -12,7 +12,7 @@ use std::path::Path;
 use super::Assessment;
 use crate::notation::write_fen;
 use crate::rules::Game;
-use crate::storage::append_regular;
+use crate::storage::append_alone;
 
 const MAGIC: &[u8] = b"passant review journal 1\n";
 
@@ -35,10 +35,7 @@ fn read_line(line: &[u8]) -> Option<(u64, &str)> {
 impl Journal {
     /// Opens or creates the journal, and locks it against a second review with the same outputs.
     pub fn open(path: &Path, effort: String) -> io::Result<Self> {
-        let mut file = append_regular(path)?;
-        if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
-            return Err(io::Error::other("another review is using it"));
-        }
+        let mut file = append_alone(path)?;
         let (mut reader, mut line, mut offsets) = (BufReader::new(&file), Vec::new(), HashMap::new());
         let mut offset = reader.read_until(b'\n', &mut line)? as u64;
         if offset > 0 && line != MAGIC {

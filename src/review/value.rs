@@ -47,7 +47,11 @@ impl Value {
     }
 
     pub fn centipawns_for(self, color: Color) -> Option<i32> {
-        if let Self::Centipawns(centipawns) = self { Some(color.fold_wb(centipawns, -centipawns)) } else { None }
+        if let Self::Centipawns(centipawns) = self {
+            Some(color.fold_wb(centipawns, centipawns.saturating_neg()))
+        } else {
+            None
+        }
     }
 
     /// The same outcome, seen from before the move by `mover` that led to it.

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// They import no other module, and any may import them.
-const UTILITIES: [&str; 2] = ["memory", "storage"];
+const UTILITIES: [&str; 3] = ["interrupt", "memory", "storage"];
 /// These stand outside the library, or are its root.
 const NOT_MODULES: [&str; 3] = ["bin", "main", "lib"];
 

@@ -13,7 +13,7 @@ use crate::eval::{Network, NetworkError};
 use crate::notation::{Entry, Letters, Reader, decode};
 use crate::play::Session;
 use crate::repertoire::{Effort, Explorer, Standards};
-use crate::review::{self, Assessment, Journal, Report, Value};
+use crate::review::{self, Assessment, Journal, Report};
 use crate::rules::Game;
 use crate::rules::testing::played;
 
@@ -198,10 +198,6 @@ fn review_journals() {
         let Some(verdicts) = journal.ok().and_then(|mut journal| journal.recall(&entry.record.game)) else {
             return false;
         };
-        // Only a forged line can hold this score, which has no negative.
-        if verdicts.iter().any(|verdict| [verdict.before, verdict.after].contains(&Value::Centipawns(i32::MIN))) {
-            return false;
-        }
         let report = Report::new(None, 1, &entry, &verdicts);
         assert_eq!(report.moves.len(), entry.record.game.plies());
         assert!(!review::page_game(&entry.record, &report).contains("<b>"));

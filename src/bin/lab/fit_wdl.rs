@@ -1,9 +1,10 @@
 //! `passant-lab fit-wdl`: fits the win/draw/loss model to the scores and results of Passant's own games.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use passant::lab::notation::{Record, read_pgn, read_text_file};
+use passant::lab::notation::{Letters, Reader, Record};
 use passant::lab::rules::Position;
 use passant::lab::score::WinModel;
 
@@ -14,7 +15,7 @@ const BAND_CENTIPAWNS: f64 = 50.0;
 /// Fit the win/draw/loss model, and check it on the third of the games that the fit leaves out
 #[derive(clap::Args)]
 pub struct Args {
-    /// Games of this build against itself, from `passant match` with no adjudication
+    /// Games of this build against itself, from `passant match`
     #[arg(required = true)]
     games: Vec<PathBuf>,
 }
@@ -78,14 +79,20 @@ fn fit(samples: &[Sample]) -> Parameters {
     best
 }
 
+/// Adds the samples of a file's games to `fitted`, but those of every third pair to `held_out`.
+fn gather(path: &Path, fitted: &mut Vec<Sample>, held_out: &mut Vec<Sample>) -> Result<()> {
+    for (number, entry) in Reader::new(File::open(path)?, Letters::default())?.enumerate() {
+        let entry = entry?;
+        entry.fault.map_or(Ok(()), Err)?;
+        if number / 2 % 3 == 2 { &mut *held_out } else { &mut *fitted }.extend(samples(&entry.record));
+    }
+    Ok(())
+}
+
 pub fn run(args: &Args) -> Result<()> {
     let (mut fitted, mut held_out) = (Vec::new(), Vec::new());
     for path in &args.games {
-        let text = read_text_file(path).with_context(|| format!("cannot read {}", path.display()))?;
-        for (number, record) in read_pgn(&text).enumerate() {
-            let record = record.with_context(|| format!("cannot read {}", path.display()))?;
-            if number / 2 % 3 == 2 { &mut held_out } else { &mut fitted }.extend(samples(&record));
-        }
+        gather(path, &mut fitted, &mut held_out).with_context(|| format!("cannot read {}", path.display()))?;
     }
     ensure!(!fitted.is_empty(), "no game has both scores and a result");
     let parameters = fit(&fitted);
