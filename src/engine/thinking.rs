@@ -106,7 +106,7 @@ impl Core {
 
         let (table, reporter) = (self.hash.shared.table(), Reporter::new(&self.sink, game, signals));
         let note = |lines: &[Variation]| {
-            if !has_clock && let Some(landmarks) = Landmarks::along(game.position(), lines) {
+            if !has_clock && let Some(landmarks) = Landmarks::along(game.position(), moves, lines) {
                 self.hash.shared.notes().landmarks = landmarks;
             }
         };

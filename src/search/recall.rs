@@ -11,7 +11,7 @@ use super::probes::TRUSTED_HALFMOVES;
 use super::table::Entry;
 use super::worker::Searcher;
 use super::{Table, Task, Variation};
-use crate::rules::{Game, Key, Position};
+use crate::rules::{Game, Key, Move, Position};
 use crate::score::{Bound, Depth, MAX_PLY, Score};
 
 /// The exact entries along a search's best lines. An unfinished iteration leaves mere bounds in their place.
@@ -19,19 +19,27 @@ use crate::score::{Bound, Depth, MAX_PLY, Score};
 pub struct Landmarks(pub(super) Vec<(Key, Entry)>);
 
 impl Landmarks {
-    /// `None` unless every line is exact.
-    pub fn along(root: &Position, lines: &[Variation]) -> Option<Self> {
+    /// The landmarks of `lines`, which are the best among `moves`. `None` unless every line is exact.
+    pub fn along(root: &Position, moves: &[Move], lines: &[Variation]) -> Option<Self> {
         if lines.iter().any(|line| line.bound != Bound::Exact) {
             return None;
         }
-        let mut entries = Vec::new();
+        let exact = |mv, score, depth| Entry {
+            best_move: Some(mv),
+            score,
+            bound: Some(Bound::Exact),
+            depth,
+            was_pv: true,
+            ..Entry::MISSING
+        };
+        let best = lines.first().filter(|line| !line.score.is_decisive() && moves.len() == root.legal_moves().len());
+        let mut entries = Vec::from_iter(best.map(|line| (root.key(), exact(line.moves[0], line.score, line.depth))));
         for line in lines.iter().filter(|line| !line.score.is_decisive()) {
             let (mut position, mut score) = (root.clone(), line.score);
             for (pair, depth) in line.moves.windows(2).zip((1..line.depth).rev()) {
                 position.play(pair[0]);
                 score = -score;
-                let (best_move, bound) = (Some(pair[1]), Some(Bound::Exact));
-                entries.push((position.key(), Entry { best_move, score, bound, depth, raw_eval: None, was_pv: true }));
+                entries.push((position.key(), exact(pair[1], score, depth)));
             }
         }
         Some(Self(entries))
@@ -46,9 +54,13 @@ impl Task<'_> {
     /// Lets the search build on what the table holds for the root. Returns whether it holds anything.
     pub fn recall(&mut self) -> bool {
         let root = self.root();
+        let entry = self.table.probe(root.key());
+        if entry.bound == Some(Bound::Exact) {
+            self.root_moves.sort_by_key(|root| Some(root.mv) != entry.best_move);
+        }
         let children = self.root_moves.iter().map(|child| self.table.probe(root.after(child.mv).key()));
         let exact = children.filter(|entry| entry.bound == Some(Bound::Exact)).map(|entry| entry.depth + 1);
-        let known = exact.fold(self.table.probe(root.key()).depth, Depth::max);
+        let known = exact.fold(entry.depth, Depth::max);
         // The table knows nothing of the way here, which matters once a draw by rule is within reach.
         let has_repeated = !Game::repeated_keys(self.game).is_empty();
         let safe = if has_repeated { 0 } else { TRUSTED_HALFMOVES.saturating_sub(root.halfmoves()) };
@@ -61,6 +73,17 @@ impl<S: Simd> Searcher<'_, S> {
     #[inline(always)]
     pub(super) fn is_recalling(&self) -> bool {
         self.root_depth <= self.task.recalled_depth
+    }
+
+    /// Whether an iteration this deep has already found the root move `mv` no better than the best one. An unfinished
+    /// iteration may have spoilt the bounds that showed it. A move with an exact entry may have news, and is cheap.
+    pub(super) fn is_known_worse(&self, root: &Node<'_>, mv: Move) -> bool {
+        let Entry { best_move, score, bound, depth, .. } = root.entry;
+        let best_holds = root.best_move.is_some() && root.best_move == best_move && root.best_score == score;
+        self.is_recalling()
+            && self.task.lines == 1
+            && (best_holds && bound == Some(Bound::Exact) && depth >= self.root_depth)
+            && self.table.probe(root.position.after(mv).key()).bound != Some(Bound::Exact)
     }
 
     /// Settles a principal node, line and all, from an exact entry. A mate is searched again, for its whole line.

@@ -72,6 +72,9 @@ impl<S: Simd> Searcher<'_, S> {
 
         for (index, root) in moves.iter_mut().enumerate() {
             let mv = root.mv;
+            if self.is_known_worse(node, mv) {
+                continue;
+            }
             node.tried += 1;
             if self.is_main && self.root_depth > 1 && self.task.signals.elapsed() >= TALKATIVE_AFTER {
                 self.report(Progress::RootMove { depth: self.root_depth, mv, number: skipped + index + 1 });
@@ -91,8 +94,10 @@ impl<S: Simd> Searcher<'_, S> {
             }
         }
         self.learn(node, &context, &failures);
-        if skipped == 0 {
-            self.store(node, node.bound(), node.depth);
+        // Moves that were left out might be better.
+        let is_whole = moves.len() == node.position.legal_moves().len();
+        if skipped == 0 && (is_whole || node.best_move.is_some()) {
+            self.store(node, if is_whole { node.bound() } else { Bound::Lower }, node.depth);
         }
         Ok(node.best_score)
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::harness::{Uci, run};
+use crate::harness::{Uci, after, run};
 
 const SEARCH: &str = "depth 13";
 
@@ -142,4 +142,27 @@ fn a_bad_file_is_refused_with_its_cause_and_the_table_stays() {
             assert!(press(&mut with_file(&path), button).starts_with("info string cannot"), "{button} {path:?}");
         }
     }
+}
+
+#[test]
+fn a_search_that_was_cut_off_in_mid_iteration_regains_its_depth() {
+    const BALANCED: &str = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R1BQ1RK1 w - - 0 9";
+    let folder = tempfile::tempdir().unwrap();
+    let mut engine = with_file(&folder.path().join("cut.hash"));
+    for budget in (40_000..200_000).step_by(20_000) {
+        press(&mut engine, "Clear Hash");
+        let first = engine.search(BALANCED, "", &format!("nodes {budget}"));
+        let depth = after(first.scored().into_iter().rfind(|line| !line.contains("bound")).unwrap(), "depth")[0];
+        press(&mut engine, "Save Hash");
+        press(&mut engine, "Load Hash");
+        let spent: u64 = engine.search(BALANCED, "", &format!("depth {depth}")).last("nodes")[0].parse().unwrap();
+        assert!(spent < budget / 10, "{spent} nodes of {budget}");
+    }
+}
+
+#[test]
+fn an_analysis_of_a_few_moves_is_not_taken_for_one_of_all() {
+    let mut engine = Uci::start();
+    engine.send("setoption name UCI_AnalyseMode value true").search("", "e2e4 g8f6 d1h5", "depth 12 searchmoves a7a6");
+    assert_eq!(engine.search("", "e2e4 g8f6 d1h5", "depth 6").best(), "f6h5");
 }
