@@ -14,6 +14,11 @@ use super::{Table, Task, Variation};
 use crate::rules::{Game, Key, Move, Position};
 use crate::score::{Bound, Depth, MAX_PLY, Score};
 
+/// A tablebase result is not, since the next search may have other tables.
+fn can_be_recalled(score: Score) -> bool {
+    !score.is_decisive() || score.plies_to_mate().is_some()
+}
+
 /// The exact entries along a search's best lines. An unfinished iteration leaves mere bounds in their place.
 #[derive(Clone, Default)]
 pub struct Landmarks(pub(super) Vec<(Key, Entry)>);
@@ -24,22 +29,20 @@ impl Landmarks {
         if lines.iter().any(|line| line.bound != Bound::Exact) {
             return None;
         }
-        let exact = |mv, score, depth| Entry {
-            best_move: Some(mv),
-            score,
-            bound: Some(Bound::Exact),
-            depth,
-            was_pv: true,
-            ..Entry::MISSING
-        };
-        let best = lines.first().filter(|line| !line.score.is_decisive() && moves.len() == root.legal_moves().len());
-        let mut entries = Vec::from_iter(best.map(|line| (root.key(), exact(line.moves[0], line.score, line.depth))));
-        for line in lines.iter().filter(|line| !line.score.is_decisive()) {
+        let mut entries = Vec::new();
+        for (index, line) in lines.iter().enumerate().filter(|(_, line)| can_be_recalled(line.score)) {
+            // The root's own value is known only from the best of all its moves.
+            let first_ply = usize::from(index > 0 || moves.len() < root.legal_moves().len());
             let (mut position, mut score) = (root.clone(), line.score);
-            for (pair, depth) in line.moves.windows(2).zip((1..line.depth).rev()) {
-                position.play(pair[0]);
+            for (ply, &mv) in line.moves.iter().enumerate() {
+                let depth = line.depth - ply as Depth;
+                if ply >= first_ply && (depth > 0 || score.is_decisive()) {
+                    let (best_move, score, bound) = (Some(mv), score.relative_to_node(ply), Some(Bound::Exact));
+                    let entry = Entry { best_move, score, bound, depth: depth.max(1), raw_eval: None, was_pv: true };
+                    entries.push((position.key(), entry));
+                }
+                position.play(mv);
                 score = -score;
-                entries.push((position.key(), exact(pair[1], score, depth)));
             }
         }
         Some(Self(entries))
@@ -86,11 +89,11 @@ impl<S: Simd> Searcher<'_, S> {
             && self.table.probe(root.position.after(mv).key()).bound != Some(Bound::Exact)
     }
 
-    /// Settles a principal node, line and all, from an exact entry. A mate is searched again, for its whole line.
+    /// Settles a principal node, line and all, from an exact entry. A mate whose line is cut is searched again.
     #[cold]
     pub(super) fn recall_line(&mut self, node: &Node<'_>) -> Option<Score> {
         let Entry { score, bound, depth, .. } = node.entry;
-        if self.ply == 0 || bound != Some(Bound::Exact) || depth < node.depth.max(1) || score.is_decisive() {
+        if self.ply == 0 || bound != Some(Bound::Exact) || depth < node.depth.max(1) || !can_be_recalled(score) {
             return None;
         }
         let (mut position, mut entry, mut ply) = (node.position.clone(), node.entry, self.ply);
@@ -105,6 +108,10 @@ impl<S: Simd> Searcher<'_, S> {
             ply += 1;
             self.repetitions.enter(ply, position.key());
             entry = self.table.probe(position.key());
+        }
+        if score.plies_to_mate().is_some_and(|plies| plies != ply || !position.is_checkmate()) {
+            self.variations[self.ply].clear();
+            return None;
         }
         self.selective_depth = self.selective_depth.max(ply);
         Some(score)

@@ -166,3 +166,18 @@ fn an_analysis_of_a_few_moves_is_not_taken_for_one_of_all() {
     engine.send("setoption name UCI_AnalyseMode value true").search("", "e2e4 g8f6 d1h5", "depth 12 searchmoves a7a6");
     assert_eq!(engine.search("", "e2e4 g8f6 d1h5", "depth 6").best(), "f6h5");
 }
+
+#[test]
+fn a_saved_mate_comes_back_with_its_whole_line() {
+    const WON: &str = "8/8/8/4k3/8/8/8/RQ2K3 w - - 0 1";
+    let folder = tempfile::tempdir().unwrap();
+    let mut engine = with_file(&folder.path().join("mate.hash"));
+    let first = engine.search(WON, "", "depth 20");
+    press(&mut engine, "Save Hash");
+    press(&mut engine, "Load Hash");
+    let again = engine.search(WON, "", "depth 20");
+    assert!(first.score().starts_with("mate") && again.score() == first.score(), "{again:?}");
+    assert_eq!(again.last("pv"), first.last("pv"));
+    let [spent, fresh] = [again, first].map(|answer| answer.last("nodes")[0].parse::<u64>().unwrap());
+    assert!(spent < fresh / 10, "{spent} nodes of {fresh}");
+}
