@@ -5,8 +5,8 @@ use super::Score;
 /// The model's two numbers with this little material on the board, and with this much. In between they are interpolated.
 const MATERIAL: [f64; 2] = [16.0, 78.0];
 // From `passant-lab fit-wdl`.
-const MIDPOINT: [f64; 2] = [274.0, 154.0];
-const SPREAD: [f64; 2] = [72.0, 219.0];
+const MIDPOINT: [f64; 2] = [268.0, 198.0];
+const SPREAD: [f64; 2] = [64.0, 166.0];
 /// What a tablebase win shows as, less a centipawn for each ply to it. Evaluations stay well below.
 const TABLEBASE_CENTIPAWNS: i32 = 20_000;
 
