@@ -5,12 +5,9 @@ mod diagram;
 mod review;
 mod suites;
 
-use std::io::{BufRead, BufReader, Read};
-use std::process::{Command, Stdio};
-
 use serde_json::Value;
 
-use crate::harness::{PASSANT, Ran, run};
+use crate::harness::run;
 use crate::judge::reports;
 
 /// A scratch folder, whose files are named by text.
@@ -52,8 +49,13 @@ fn assert_refused(arguments: &[&str], status: i32, message: &str) {
 
 /// Sends Ctrl-C once the program has written a line, to standard output or to standard error.
 #[cfg(unix)]
-fn interrupt(arguments: &[&str], listens_to_errors: bool) -> Ran {
+fn interrupt(arguments: &[&str], listens_to_errors: bool) -> crate::harness::Ran {
+    use std::io::{BufRead, BufReader, Read};
+    use std::process::{Command, Stdio};
+
     use rustix::process::{Pid, Signal, kill_process};
+
+    use crate::harness::{PASSANT, Ran};
 
     let mut child =
         Command::new(PASSANT).args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
