@@ -205,10 +205,10 @@ impl Table {
         if data == 0 { Depth::MIN } else { Entry::unpack(data).depth - 4 * self.searches_since(data) }
     }
 
-    /// Stores an exact entry, unless a deeper one agrees with it. One that differs is from an unfinished iteration.
+    /// Stores an exact entry, unless a deeper one is there. One ply deeper with another score is an unfinished iteration.
     pub(super) fn mark(&self, key: Key, entry: Entry) {
         let old = self.probe(key);
-        if old.bound != Some(Bound::Exact) || old.depth <= entry.depth || old.score != entry.score {
+        if old.bound != Some(Bound::Exact) || old.depth <= entry.depth + Depth::from(old.score != entry.score) {
             self.store(key, Entry { raw_eval: old.raw_eval, ..entry });
         }
     }

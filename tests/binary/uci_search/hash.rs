@@ -181,3 +181,15 @@ fn a_saved_mate_comes_back_with_its_whole_line() {
     let [spent, fresh] = [again, first].map(|answer| answer.last("nodes")[0].parse::<u64>().unwrap());
     assert!(spent < fresh / 10, "{spent} nodes of {fresh}");
 }
+
+#[test]
+fn a_jump_back_to_the_root_leaves_a_deeper_analysis_alone() {
+    let mut engine = Uci::start();
+    let first = engine.send("setoption name UCI_AnalyseMode value true").search("", "", SEARCH);
+    let moves = first.last("pv")[..4].join(" ");
+    let deeper = engine.search("", &moves, "depth 15");
+    engine.search("", "", SEARCH);
+    let again = engine.search("", &moves, "depth 15");
+    assert_eq!((again.score(), again.best()), (deeper.score(), deeper.best()));
+    assert!(again.last("nodes")[0].parse::<u64>().unwrap() < 2000, "{again:?}");
+}
