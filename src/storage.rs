@@ -14,7 +14,7 @@ pub fn write_atomically_with(path: &Path, write: impl FnOnce(&mut File) -> io::R
     // The rename would put a plain file in the place of a link, a device or a pipe.
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let old = path.exists().then(|| regular_metadata(&path)).transpose()?;
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder_of(&path);
     // Creating the file ourselves gives it the usual permissions, not those of a secret.
     let create = |path: &Path| File::create_new(path);
     let mut file = tempfile::Builder::new().make_in(folder, create)?;
@@ -26,6 +26,11 @@ pub fn write_atomically_with(path: &Path, write: impl FnOnce(&mut File) -> io::R
     file.as_file().sync_all()?;
     file.persist(path)?;
     Ok(())
+}
+
+/// The folder that holds `path`, which is the current one for a bare name.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn regular_metadata(path: &Path) -> io::Result<Metadata> {

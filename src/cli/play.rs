@@ -24,7 +24,6 @@ use crate::play::{Rules, SaveFile, Seat, Session, Setup};
 use crate::rules::Position;
 use crate::strength::Level;
 
-const CHESS960_STARTS: u32 = 960;
 const TOURNAMENT_CONTROL: &str = "rapid";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -59,7 +58,7 @@ pub struct Args {
     from: Option<String>,
     /// Play Chess960, from the start with this number (0 to 959) or a random one
     #[arg(long, value_name = "NUMBER", conflicts_with_all = ["from", "resume"],
-          value_parser = value_parser!(u32).range(..i64::from(CHESS960_STARTS)))]
+          value_parser = value_parser!(u32).range(..i64::from(Position::CHESS960_STARTS)))]
     chess960: Option<Option<u32>>,
     /// Makes Passant's moves, and every random choice, repeatable
     #[arg(long, conflicts_with = "resume")]
@@ -97,7 +96,7 @@ impl Args {
         let start = match (&self.from, self.chess960) {
             (Some(input), _) => read_start(input).context("cannot start from there")?,
             (_, Some(number)) => {
-                let number = number.unwrap_or_else(|| lots.u32(..CHESS960_STARTS));
+                let number = number.unwrap_or_else(|| lots.u32(..Position::CHESS960_STARTS));
                 Position::chess960(number, number)
             }
             _ => Position::default(),

@@ -6,7 +6,6 @@ use std::path::Path;
 use crate::notation::read_openings;
 use crate::rules::{Game, Position};
 
-const CHESS960_STARTS: u32 = 960;
 /// Spreads a small seed over all 64 bits. Saved matches depend on it.
 const SEED_MIXER: u64 = 0x9e37_79b9_7f4a_7c16;
 
@@ -26,7 +25,7 @@ pub fn read(path: &Path, max_plies: Option<usize>) -> io::Result<Vec<Game>> {
 }
 
 pub fn every_chess960_start() -> Vec<Game> {
-    (0..CHESS960_STARTS).map(|number| Game::starting_at(Position::chess960(number, number))).collect()
+    (0..Position::CHESS960_STARTS).map(|number| Game::starting_at(Position::chess960(number, number))).collect()
 }
 
 /// An order of our own making, which no library's update can change under a saved match. Seed 0 changes nothing.

@@ -83,6 +83,8 @@ impl Position {
         Ok((Self::from_chess(&chess), repairs.map(|(_, repair)| repair).collect()))
     }
 
+    pub const CHESS960_STARTS: u32 = 960;
+
     /// A start with each side's arrangement given by its number below 960. In ordinary Chess960 the two are equal.
     pub fn chess960(white: u32, black: u32) -> Self {
         let side =

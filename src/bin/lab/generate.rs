@@ -22,7 +22,6 @@ use crate::teacher::{Labeller, Teacher};
 use crate::trees;
 
 const CHESS960_ONE_IN: u8 = 12;
-const CHESS960_STARTS: u32 = 960;
 /// The usual start needs more random moves than the others, to give as many different games.
 const RANDOM_PLIES: Range<u8> = 0..3;
 const RANDOM_PLIES_FROM_USUAL_START: Range<u8> = 4..9;
@@ -79,9 +78,10 @@ fn read_book(path: &Path) -> Result<Vec<Position>> {
 /// A book position, or now and then a double Chess960 start, with a few random moves played.
 fn start(books: &[Vec<Position>], rng: &mut Rng) -> Position {
     let (mut position, random_plies) = match rng.choice(books) {
-        _ if rng.u8(..CHESS960_ONE_IN) == 0 => {
-            (Position::chess960(rng.u32(..CHESS960_STARTS), rng.u32(..CHESS960_STARTS)), RANDOM_PLIES)
-        }
+        _ if rng.u8(..CHESS960_ONE_IN) == 0 => (
+            Position::chess960(rng.u32(..Position::CHESS960_STARTS), rng.u32(..Position::CHESS960_STARTS)),
+            RANDOM_PLIES,
+        ),
         Some(book) => (book[rng.usize(..book.len())].clone(), RANDOM_PLIES),
         None => (Position::default(), RANDOM_PLIES_FROM_USUAL_START),
     };

@@ -93,7 +93,7 @@ impl Destinations {
         for path in self.files().iter().rev() {
             ensure!(path != Path::new("-"), "an output needs a file's name, not -");
             ensure!(path.is_file() || !path.exists(), "{}: it is not a file", cannot_write(path));
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+            let folder = crate::storage::folder_of(path);
             let writable = tempfile::tempfile_in(folder).and_then(|_| folder.canonicalize());
             let folder = writable.with_context(|| format!("cannot write in the folder {}", folder.display()))?;
             let place = folder.join(path.file_name().unwrap_or_default());
