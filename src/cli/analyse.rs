@@ -7,7 +7,7 @@ use std::io::{IsTerminal, Write, stdout};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use self::answer::Answer;
 use self::live::Live;
@@ -143,11 +143,8 @@ impl Printer<'_> {
 }
 
 fn use_hash_file(analyst: &Analyst, path: &Path, action: Setting) -> Result<()> {
-    analyst.set(Setting::HashFile(path.to_owned()));
-    for notice in analyst.set(action) {
-        ensure!(!notice.starts_with("cannot"), "--hash-file: {notice}");
-        complain(&notice);
-    }
+    analyst.set(Setting::HashFile(path.to_owned()))?;
+    analyst.set(action).context("--hash-file")?.iter().for_each(|notice| complain(notice));
     Ok(())
 }
 
@@ -166,7 +163,8 @@ fn one_by_one(
     let outcome = items.take_while(|_| !is_batch || !equipment.is_interrupted()).try_for_each(|item| {
         let mut item = item?;
         let answer = args.answer(&mut analyst, &mut item, limits, Live::on_a_terminal().filter(|_| !args.json));
-        printer.print(&item, answer)
+        // A batch scores only the searches that ran their course.
+        if is_batch && equipment.is_interrupted() { Ok(()) } else { printer.print(&item, answer) }
     });
     args.hash_file.iter().try_for_each(|path| use_hash_file(&analyst, path, Setting::SaveHash)).and(outcome)
 }

@@ -40,6 +40,8 @@ pub struct Core {
     pub(super) overhead: Duration,
     pub(super) analyse_mode: bool,
     pub(super) debug: bool,
+    /// Whether the latest search was on a clock, so that the next one may be too.
+    pub(super) is_playing: bool,
 }
 
 impl Core {
@@ -62,6 +64,7 @@ impl Core {
             overhead: DEFAULT_MOVE_OVERHEAD,
             analyse_mode: false,
             debug: false,
+            is_playing: false,
         };
         core.new_game();
         Ok(core)
@@ -73,6 +76,10 @@ impl Core {
 
     pub(super) fn notice(&self, text: String) {
         self.emit(Event::Notice(text));
+    }
+
+    pub(super) fn refuse(&self, text: String) {
+        self.emit(Event::Refusal(text));
     }
 
     pub fn network(&self) -> &Arc<Network> {

@@ -22,8 +22,10 @@ pub enum Event {
     BestMove { best: Option<String>, ponder: Option<String> },
     /// The answer to a ping.
     Ready,
-    /// A remark for the user, such as why a setting was refused.
+    /// A remark for the user, such as that a move came from the book.
     Notice(String),
+    /// Why a setting was refused, or the hash was not saved or loaded.
+    Refusal(String),
 }
 
 /// A move and the play expected to follow, scored for the player to move.

@@ -84,11 +84,17 @@ impl Hash {
         self.never_clear || matches!(self.origin, Origin::JustLoaded | Origin::Loaded)
     }
 
+    /// Comes before the table loses its contents, so that the timer cannot save what is left over the file.
+    fn disown_file(&self) {
+        self.saver.send(Order::Cleared);
+        self.saver.wait();
+    }
+
     pub fn clear(&mut self, pool: &Pool) {
+        self.disown_file();
         pool.clear(&mut self.shared.table_mut());
         self.shared.notes().landmarks = Landmarks::default();
         self.origin = Origin::Searches;
-        self.saver.send(Order::Cleared);
     }
 
     pub fn new_game(&mut self, pool: &Pool) {
@@ -125,31 +131,30 @@ impl Hash {
         } else {
             check_memory(megabytes.saturating_sub(self.megabytes()))?;
             // The new table is only reserved until it is cleared, by when the old one is gone.
-            *self.shared.table_mut() = Table::new(megabytes)?;
+            let table = Table::new(megabytes)?;
+            self.disown_file();
+            *self.shared.table_mut() = table;
             self.clear(pool);
             Ok(())
         }
     }
 
     /// Returns what to tell the user.
-    pub fn load(&mut self, pool: &Pool) -> String {
+    pub fn load(&mut self, pool: &Pool) -> Result<String, String> {
         if !self.has_file() {
-            return format!("cannot load the hash: {NO_FILE}");
+            return Err(format!("cannot load the hash: {NO_FILE}"));
         }
         // A save that is under way may be about to replace the file.
         self.saver.wait();
         let (name, network) = (self.file.display().to_string(), Arc::clone(&self.shared.notes().network));
-        let file = match TableFile::open(&self.file, Provenance::of(&network)) {
-            Ok(file) => file,
-            Err(error) => return format!("cannot load the hash from {name}: {error}; keeping the current table"),
-        };
+        let file = TableFile::open(&self.file, Provenance::of(&network))
+            .map_err(|error| format!("cannot load the hash from {name}: {error}; keeping the current table"))?;
         let saved = file.megabytes();
         self.clear(pool);
-        if let Err(error) = file.load_into(&mut self.shared.table_mut()) {
-            return format!("cannot load all of the hash from {name}: {error}");
-        }
+        file.load_into(&mut self.shared.table_mut())
+            .map_err(|error| format!("cannot load all of the hash from {name}: {error}"))?;
         self.origin = Origin::JustLoaded;
         self.saver.send(Order::Loaded);
-        format!("loaded {saved} MB of hash from {name} into a table of {} MB", self.megabytes())
+        Ok(format!("loaded {saved} MB of hash from {name} into a table of {} MB", self.megabytes()))
     }
 }

@@ -99,7 +99,8 @@ impl Engine {
         });
     }
 
-    /// Changes a setting. A value that cannot be had is refused with an [`Event::Notice`], and the old one stays.
+    /// Changes a setting. A value that cannot be had gets an [`Event::Refusal`], and the old one stays. A tablebase
+    /// path is always taken, and an [`Event::Notice`] says what was found there.
     pub fn set(&self, setting: Setting) {
         if let Some(early) = &self.early
             && saver::concerns_saver(&setting)

@@ -66,9 +66,9 @@ pub enum Setting {
     Debug(bool),
     /// The file that the next three use. Empty for none.
     HashFile(PathBuf),
-    /// Acts during a search too. An [`Event::Notice`](crate::Event::Notice) follows, and starts with "cannot" on failure.
+    /// Acts during a search too. A [`Notice`](crate::Event::Notice) or a [`Refusal`](crate::Event::Refusal) follows.
     SaveHash,
-    /// A notice follows, as for `SaveHash`.
+    /// A notice or a refusal follows, as for `SaveHash`.
     LoadHash,
     /// `None` is never.
     HashSaveInterval(Option<Duration>),

@@ -89,7 +89,7 @@ struct Desk {
 
 impl Desk {
     fn serve(&mut self, inbox: &Receiver<Order>) {
-        let (mut early, mut is_bounded) = (never(), false);
+        let (mut early, mut is_bounded, mut file_in_turn) = (never(), false, PathBuf::new());
         loop {
             let timer = self.plan.due.filter(|_| self.plan.has_news).map_or_else(never, at);
             select_biased! {
@@ -97,10 +97,14 @@ impl Desk {
                     Ok(Order::Set(Setting::SaveHash)) if self.plan.done_early > 0 => self.plan.done_early -= 1,
                     Ok(Order::Set(setting)) => self.apply(setting),
                     Ok(Order::SearchBegan { early: settings, is_bounded: bounded }) => {
-                        (early, is_bounded) = (settings, bounded);
+                        (early, is_bounded, file_in_turn) = (settings, bounded, self.plan.file.clone());
                         (self.plan.is_searching, self.plan.has_news) = (true, true);
                     }
-                    Ok(Order::SearchEnded) => (early, self.plan.is_searching) = (never(), false),
+                    Ok(Order::SearchEnded) => {
+                        (early, self.plan.is_searching) = (never(), false);
+                        // A file that was named early must not catch the orders that were given before it.
+                        self.plan.file.clone_from(&file_in_turn);
+                    }
                     // The file now holds work that the table has lost.
                     Ok(Order::Cleared) => (self.plan.has_news, self.plan.own_file) = (self.plan.is_searching, None),
                     Ok(Order::Loaded) => self.plan.own_file = Some(self.plan.file.clone()),
@@ -139,7 +143,7 @@ impl Desk {
         let Plan { file, own_file, .. } = &self.plan;
         if own_file.as_ref() != Some(file) && file.metadata().is_ok_and(|found| found.len() > 0) {
             let advice = "press Load Hash to build on it, or Save Hash to replace it";
-            self.notice(format!("cannot save the hash on a timer: {} holds other work; {advice}", file.display()));
+            self.refuse(format!("cannot save the hash on a timer: {} holds other work; {advice}", file.display()));
             self.plan.has_news = self.plan.is_searching;
         } else {
             self.save();
@@ -150,20 +154,20 @@ impl Desk {
     fn save(&mut self) {
         self.plan.has_news = self.plan.is_searching;
         if self.plan.file.as_os_str().is_empty() {
-            return self.notice(format!("cannot save the hash: {NO_FILE}"));
+            return self.refuse(format!("cannot save the hash: {NO_FILE}"));
         }
         let table = self.shared.table();
         let (notes, name) = (self.shared.notes().clone(), self.plan.file.display());
         match TableFile::save(&self.plan.file, &table, &notes.landmarks, Provenance::of(&notes.network)) {
             Ok(()) => {
-                self.notice(format!("saved {} MB of hash to {name}", table.megabytes()));
+                (self.sink)(Event::Notice(format!("saved {} MB of hash to {name}", table.megabytes())));
                 self.plan.own_file = Some(self.plan.file.clone());
             }
-            Err(error) => self.notice(format!("cannot save the hash to {name}: {error}")),
+            Err(error) => self.refuse(format!("cannot save the hash to {name}: {error}")),
         }
     }
 
-    fn notice(&self, text: String) {
-        (self.sink)(Event::Notice(text));
+    fn refuse(&self, text: String) {
+        (self.sink)(Event::Refusal(text));
     }
 }

@@ -1,4 +1,4 @@
-//! What each setting does. One that cannot be had is refused with a notice, and the old value stays.
+//! What each setting does. One that cannot be had is refused, and the old value stays.
 
 use std::io;
 use std::path::PathBuf;
@@ -26,12 +26,15 @@ impl Core {
             Setting::HashFile(file) => self.hash.set_file(file),
             Setting::SaveHash | Setting::HashSaveInterval(_) => {
                 self.hash.saver.send(Order::Set(setting));
-                self.hash.saver.wait();
+                // In a game the next move's clock may already be running.
+                if !self.is_playing {
+                    self.hash.saver.wait();
+                }
             }
-            Setting::LoadHash => {
-                let outcome = self.hash.load(&self.pool);
-                self.notice(outcome);
-            }
+            Setting::LoadHash => match self.hash.load(&self.pool) {
+                Ok(news) => self.notice(news),
+                Err(refusal) => self.refuse(refusal),
+            },
             Setting::NeverClearHash(on) => self.hash.never_clear = on,
             Setting::SyzygyProbeDepth(depth) => self.probing.depth = depth.into(),
             Setting::SyzygyProbeLimit(men) => self.probing.men = men,
@@ -45,7 +48,7 @@ impl Core {
             Setting::SkillLevel(skill) => self.set_strength(|own| own.by_skill = Level::from_skill(skill)),
             Setting::Seed(seed) => self.strength.seed = seed,
             Setting::OwnBook(on) => self.opening.is_on = on,
-            Setting::BookFile(file) => self.opening.open(file).unwrap_or_else(|refusal| self.notice(refusal)),
+            Setting::BookFile(file) => self.opening.open(file).unwrap_or_else(|refusal| self.refuse(refusal)),
             Setting::BookDepth(moves) => self.opening.depth = moves,
             Setting::BestBookMove(on) => self.opening.plays_best = on,
         }
@@ -63,13 +66,13 @@ impl Core {
 
     fn set_hash(&mut self, megabytes: usize) {
         if let Err(error) = self.hash.resize(megabytes.max(1), &self.pool) {
-            self.notice(format!("cannot have {megabytes} MB of Hash: {error}; keeping {} MB", self.hash.megabytes()));
+            self.refuse(format!("cannot have {megabytes} MB of Hash: {error}; keeping {} MB", self.hash.megabytes()));
         }
     }
 
     fn set_threads(&mut self, threads: usize) {
         if let Err(error) = self.resize_pool(threads.clamp(1, MAX_THREADS)) {
-            self.notice(format!("cannot start {threads} threads: {error}; keeping {}", self.pool.threads()));
+            self.refuse(format!("cannot start {threads} threads: {error}; keeping {}", self.pool.threads()));
         }
     }
 
@@ -84,7 +87,7 @@ impl Core {
     fn set_network(&mut self, path: Option<PathBuf>) {
         if let Err(error) = self.load_network(path.clone()) {
             let path = path.unwrap_or_default();
-            self.notice(format!("cannot load the network {}: {error}; keeping the current one", path.display()));
+            self.refuse(format!("cannot load the network {}: {error}; keeping the current one", path.display()));
         }
     }
 

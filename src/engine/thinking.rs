@@ -1,5 +1,7 @@
 //! One `go`, from its limits to its move.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use crossbeam_channel::Receiver;
 
 use super::reporter::Reporter;
@@ -12,6 +14,7 @@ use crate::search::{Landmarks, MAX_DEPTH, Progress, SearchLimits, Signals, Task,
 
 /// A book move is searched this deep, in a millisecond or so, because GUIs expect a score and a move to ponder on.
 const BOOK_MOVE_DEPTH: u32 = 6;
+const SEARCH_FAILED: &str = "the search failed, which is a bug; playing the first legal move";
 
 fn unsearched(moves: Vec<Move>, score: Score) -> Variation {
     Variation { moves, score, bound: Bound::Exact, depth: 0, selective_depth: 0 }
@@ -20,26 +23,36 @@ fn unsearched(moves: Vec<Move>, score: Score) -> Variation {
 impl Core {
     /// Searches, waits until the move may be given, and returns it. `early` brings settings for the saver.
     pub(super) fn think(&mut self, game: &Game, limits: &Limits, signals: &Signals, early: Receiver<Setting>) -> Event {
+        self.is_playing = limits.clock.is_some();
         // An ordinary game's moves have nothing to save, and need not wake another thread.
-        let may_save = self.hash.has_file() || limits.clock.is_none();
+        let may_save = self.hash.has_file() || !self.is_playing;
         if may_save {
             self.hash.saver.send(Order::SearchBegan { early, is_bounded: limits.is_bounded() });
         }
         let moves = self.root_moves(game, limits);
-        let line = if moves.is_empty() {
-            self.report_no_moves(game)
-        } else if let Some(mv) = self.book_move(game, &moves, limits) {
-            let depth = Some(limits.depth.unwrap_or(u32::MAX).min(BOOK_MOVE_DEPTH));
-            self.search(game, &[mv], &Limits { depth, ..limits.clone() }, signals)
-        } else {
-            self.search(game, &moves, limits, signals)
-        };
+        // A bug in one search must not take the engine's thread, and the game, with it.
+        let line = catch_unwind(AssertUnwindSafe(|| self.choose(game, &moves, limits, signals))).unwrap_or_else(|_| {
+            self.notice(SEARCH_FAILED.into());
+            moves.iter().take(1).map(|&mv| game.write_move(mv)).collect()
+        });
         let mut line = line.into_iter();
         signals.wait_for_release(!limits.is_bounded());
         if may_save {
             self.hash.saver.send(Order::SearchEnded);
         }
         Event::BestMove { best: line.next(), ponder: line.next() }
+    }
+
+    /// The move to play among `moves`, and the play expected to follow.
+    fn choose(&mut self, game: &Game, moves: &[Move], limits: &Limits, signals: &Signals) -> Vec<String> {
+        if moves.is_empty() {
+            self.report_no_moves(game)
+        } else if let Some(mv) = self.book_move(game, moves, limits) {
+            let depth = Some(limits.depth.unwrap_or(u32::MAX).min(BOOK_MOVE_DEPTH));
+            self.search(game, &[mv], &Limits { depth, ..limits.clone() }, signals)
+        } else {
+            self.search(game, moves, limits, signals)
+        }
     }
 
     fn is_analysis(&self, limits: &Limits) -> bool {
@@ -133,7 +146,7 @@ impl Core {
             None => (self.pool.search(self.level, &task), task.totals()),
         };
         if best.is_empty() {
-            self.notice("the search failed, which is a bug; playing the first legal move".into());
+            self.notice(SEARCH_FAILED.into());
             best.push(unsearched(vec![moves[0]], Score::DRAW));
         }
         note(&best);

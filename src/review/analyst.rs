@@ -50,21 +50,23 @@ impl Analyst {
         let (engine, events) = Engine::new()?;
         let analyst = Self { engine, events, equipment: equipment.clone() };
         for setting in &equipment.settings {
-            // The engine remarks on every tablebase path, and the caller has checked it.
-            let is_always_remarked = matches!(setting, Setting::SyzygyPath(_));
-            if let Some(refusal) = analyst.set(setting.clone()).pop().filter(|_| !is_always_remarked) {
-                return Err(io::Error::other(refusal));
-            }
+            analyst.set(setting.clone())?;
         }
         Ok(analyst)
     }
 
-    /// Returns what the engine had to say to it.
-    pub fn set(&self, setting: Setting) -> Vec<String> {
+    /// Returns what the engine had to say to it, or fails with its refusal.
+    pub fn set(&self, setting: Setting) -> io::Result<Vec<String>> {
         self.engine.set(setting);
         self.engine.ping();
-        let answers = self.events.iter().take_while(|event| *event != Event::Ready);
-        answers.filter_map(|event| if let Event::Notice(text) = event { Some(text) } else { None }).collect()
+        // All are read first, so that none is left for the next question.
+        let answers: Vec<Event> = self.events.iter().take_while(|event| *event != Event::Ready).collect();
+        let remark = |event: Event| match event {
+            Event::Notice(text) => Some(Ok(text)),
+            Event::Refusal(text) => Some(Err(io::Error::other(text))),
+            _ => None,
+        };
+        answers.into_iter().filter_map(remark).collect()
     }
 
     /// Forgets earlier searches, so that what follows does not depend on which analyst did them.
@@ -91,7 +93,7 @@ impl Analyst {
                         findings.statistics = statistics;
                         watch(&findings);
                     }
-                    Ok(Event::Notice(text)) => (self.equipment.notify)(&text),
+                    Ok(Event::Notice(text) | Event::Refusal(text)) => (self.equipment.notify)(&text),
                     Ok(Event::BestMove { .. }) | Err(_) => return findings,
                     Ok(_) => {}
                 },

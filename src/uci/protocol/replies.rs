@@ -34,7 +34,7 @@ pub fn greeting(options: &[Declaration]) -> Vec<String> {
 pub fn write_event(event: &Event, show_wdl: bool) -> Vec<String> {
     let messages = match event {
         Event::Ready => vec![UciMessage::ReadyOk],
-        Event::Notice(text) => {
+        Event::Notice(text) | Event::Refusal(text) => {
             // One line of ASCII, whatever the user's text held.
             let plain = text.chars().map(|c| if c == ' ' || c.is_ascii_graphic() { c } else { '?' });
             vec![UciMessage::info_string(plain.collect())]

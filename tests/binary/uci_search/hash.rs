@@ -193,3 +193,14 @@ fn a_jump_back_to_the_root_leaves_a_deeper_analysis_alone() {
     assert_eq!((again.score(), again.best()), (deeper.score(), deeper.best()));
     assert!(again.last("nodes")[0].parse::<u64>().unwrap() < 2000, "{again:?}");
 }
+
+#[test]
+fn a_piped_script_saves_to_the_file_named_before_the_save() {
+    let folder = tempfile::tempdir().unwrap();
+    let (first, (second, _)) = (folder.path().join("first"), saved(&folder));
+    let before = std::fs::read(&second).unwrap();
+    let name = |path: &Path| format!("setoption name HashFile value {}", path.display());
+    let script = [&name(&first), "go depth 16", "setoption name Save Hash", &name(&second), "setoption name Load Hash"];
+    let said = run(&[], &(script.join("\n") + "\n")).stdout;
+    assert!(said.contains("loaded 3 MB") && first.exists() && std::fs::read(&second).unwrap() == before, "{said}");
+}
