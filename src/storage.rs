@@ -12,7 +12,8 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// As above, for contents that are too large to gather first.
 pub fn write_atomically_with(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     // The rename would put a plain file in the place of a link, a device or a pipe.
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let not_yet_there = || path.read_link().map_or_else(|_| path.to_owned(), |target| folder_of(path).join(target));
+    let path = path.canonicalize().unwrap_or_else(|_| not_yet_there());
     let old = path.exists().then(|| regular_metadata(&path)).transpose()?;
     let folder = folder_of(&path);
     // Creating the file ourselves gives it the usual permissions, not those of a secret.

@@ -47,9 +47,24 @@ pub struct Tablebases {
     faults: Mutex<Faults>,
 }
 
+/// Every table that is probed stays open, and the usual limit is below the size of a six-man set.
+#[cfg(unix)]
+fn allow_open_files() {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+    /// The whole seven-man set has about 3,000 files.
+    const OPEN_FILES: u64 = 4096;
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let wanted = maximum.map_or(OPEN_FILES, |most| most.min(OPEN_FILES));
+    // Without it, a table that cannot be opened is reported when it is probed.
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: current.map(|now| now.max(wanted)), maximum });
+}
+
 impl Tablebases {
     /// Opens the tables in a list of folders, separated as in `PATH`. What cannot be used is left to `take_faults`.
     pub fn open(folders: &str) -> Self {
+        #[cfg(unix)]
+        allow_open_files();
         let mut tablebases =
             Self { tables: Tablebase::new(), files: 0, probing: Probing::default(), faults: Mutex::default() };
         for folder in std::env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty()) {

@@ -202,6 +202,18 @@ fn the_root_ranking_respects_the_count_repetitions_multipv_and_searchmoves() {
     assert_eq!((answer.best(), scores), ("e1e2", vec!["20000", "0", "0"]));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs PASSANT_SUITES"]
+fn a_set_may_have_more_files_than_a_process_is_first_allowed_to_open() {
+    let mut engine = Uci::spawn(&mut crate::harness::limited(&["-S -n 12"]));
+    engine.send(format!("setoption name SyzygyPath value {}", path("syzygy"))).sync();
+    for man in ["Q", "R", "B", "N", "P", "q", "r", "b", "n", "p"] {
+        let answer = engine.search(&format!("7k/8/8/2{man}5/8/8/8/KR6 w - - 0 1"), "", "depth 2");
+        assert!(answer.notices().is_empty() && answer.last("tbhits")[0] != "0", "{answer:?}");
+    }
+}
+
 #[test]
 #[ignore = "needs PASSANT_SUITES"]
 fn a_partial_set_still_leads_to_the_queen() {
