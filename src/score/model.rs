@@ -7,8 +7,10 @@ const MATERIAL: [f64; 2] = [16.0, 78.0];
 // From `passant-lab fit-wdl`.
 const MIDPOINT: [f64; 2] = [268.0, 198.0];
 const SPREAD: [f64; 2] = [64.0, 166.0];
-/// What a tablebase win shows as, less a centipawn for each ply to it. Evaluations stay well below.
+/// What a tablebase win shows as, less a centipawn for each ply to it.
 const TABLEBASE_CENTIPAWNS: i32 = 20_000;
+/// Keeps evaluations well below a tablebase win.
+const MAX_CENTIPAWNS: i32 = 15_000;
 
 /// A score for the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +67,7 @@ impl WinModel {
                 Evaluation::Centipawns(sign * (TABLEBASE_CENTIPAWNS + score.0.abs() - Score::TABLEBASE_WIN.0))
             }
             None => Evaluation::Centipawns(
-                ((100.0 * f64::from(score.0) / self.midpoint).round() as i32).clamp(-15_000, 15_000),
+                ((100.0 * f64::from(score.0) / self.midpoint).round() as i32).clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS),
             ),
         }
     }

@@ -10,6 +10,8 @@ use crate::rules::{Move, Position};
 const MEN_ON_SQUARES: usize = 12 * 64;
 const PAWN_STRUCTURES: usize = 512;
 const CORRECTION_KEYS: usize = 1 << 14;
+/// Turns the weighted sum of the correction tallies into a score.
+const CORRECTION_DIVISOR: i32 = 768;
 
 /// A running average that stays within `LIMIT` either side of zero.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -151,7 +153,7 @@ impl Histories {
             + params::correction_minors() * by_men(3)
             + params::correction_moves() * by_moves(0)
             + params::correction_earlier_moves() * by_moves(1))
-            / 768
+            / CORRECTION_DIVISOR
     }
 
     #[inline(always)]

@@ -10,6 +10,7 @@ use std::io;
 use fearless_simd::Simd;
 
 use super::node::Kind;
+use super::reductions::Logarithms;
 use super::worker::{Searcher, Worker};
 use super::{Table, Variation};
 use crate::rules::{Key, Position};
@@ -119,7 +120,8 @@ impl<S: Simd> Searcher<'_, S> {
         }
         let (moves, king) = (defence.legal_moves(), defence.king(defence.turn()));
         let flights = moves.iter().filter(|mv| mv.from() == king).count() as i32;
-        let freedom = PER_FLIGHT * flights + PER_LOG_MOVES * self.logarithms.of(moves.len() as i32 + 1) / 32;
+        let freedom =
+            PER_FLIGHT * flights + PER_LOG_MOVES * self.logarithms.of(moves.len() as i32 + 1) / Logarithms::ONE;
         Score(if self.is_attacking() { CAGED - freedom } else { freedom - CAGED })
     }
 

@@ -28,6 +28,8 @@ mod worker;
 pub use limits::{MAX_DEPTH, SearchLimits, Signals};
 pub use mate::solve as solve_mate;
 pub use pool::Pool;
+#[cfg(feature = "lab")]
+pub use pool::STACK_BYTES;
 pub use recall::Landmarks;
 pub use static_eval::evaluate;
 #[cfg(feature = "lab")]
@@ -35,4 +37,5 @@ pub use static_eval::network_units;
 pub use table::Table;
 pub use table_file::{Provenance, TableFile};
 pub use task::{Progress, Task, Totals, Variation};
+#[cfg(feature = "lab")]
 pub use worker::Worker;

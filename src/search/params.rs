@@ -1,4 +1,4 @@
-//! Every tunable number of the search, declared once with its range.
+//! The numbers that a tuner sets, each declared once with its range.
 //!
 //! Each is a constant in a normal build, and a UCI option under the `tune` feature. Margins are in `Score` units,
 //! and reductions in 1024ths of a ply.

@@ -8,12 +8,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use fearless_simd::Level;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{MAX_DEPTH, Table, Task, Variation, Worker};
+use super::worker::Worker;
+use super::{MAX_DEPTH, Table, Task, Variation};
 use crate::eval::Network;
 use crate::score::Bound;
 
 /// Room for the deepest line in an unoptimised build. Only the part in use costs memory.
-const STACK_BYTES: usize = 32 << 20;
+pub const STACK_BYTES: usize = 32 << 20;
 /// Gives the thread with the worst score a say in the vote too.
 const BASE_VOTE: i32 = 12;
 

@@ -18,13 +18,15 @@ const DEFICIT_RANGE: (i32, i32) = (-64, 128);
 const LAST_COUNTED_MOVE: i32 = 32;
 const TYPICAL_MOVE: i32 = 6;
 
-/// `32 * ln(n)`, for small numbers.
+/// Natural logarithms of small numbers, in parts of `ONE`.
 #[derive(Clone)]
 pub struct Logarithms([u8; 64]);
 
 impl Logarithms {
+    pub const ONE: i32 = 32;
+
     pub fn new() -> Self {
-        Self(std::array::from_fn(|n| (32.0 * (n.max(1) as f64).ln()).round() as u8))
+        Self(std::array::from_fn(|n| (f64::from(Self::ONE) * (n.max(1) as f64).ln()).round() as u8))
     }
 
     #[inline(always)]

@@ -14,6 +14,8 @@ use crate::score::Score;
 
 /// The evaluation would fade to nothing at this many plies without progress, so it is halved at the fifty-move limit.
 const FADE_PLIES: i32 = 200;
+/// The `material_scale` that changes nothing.
+const SCALE_ONE: i32 = 1024;
 
 /// An advantage counts for more with pieces on the board, which keeps the better side from trading into a draw.
 #[inline(always)]
@@ -23,13 +25,13 @@ fn material_scale(position: &Position) -> i32 {
 
 #[inline(always)]
 fn scale_by_material(value: i32, position: &Position) -> Score {
-    Score::estimate(Score::estimate(value).0 * material_scale(position) / 1024)
+    Score::estimate(Score::estimate(value).0 * material_scale(position) / SCALE_ONE)
 }
 
 /// The output that the network would have to give for `score`.
 #[cfg(feature = "lab")]
 pub fn network_units(score: Score, position: &Position) -> i32 {
-    score.0 * 1024 / material_scale(position)
+    score.0 * SCALE_ONE / material_scale(position)
 }
 
 /// The evaluation of a position by itself, outside any search.

@@ -22,6 +22,13 @@ const DEPTH_OFFSET: Depth = -2;
 const EVAL_FLIP: u16 = 1 << 15;
 /// Where `Entry::pack` puts the evaluation.
 const EVAL_BITS: u64 = 0xffff << 32;
+/// An entry this much deeper outlasts a new bound for its position. On a principal variation it needs the bonus too.
+const KEPT_IF_DEEPER_BY: Depth = 4;
+const PV_DEPTH_BONUS: Depth = 2;
+/// What an entry loses in worth with each later search.
+const DEPTH_PER_SEARCH: Depth = 4;
+/// Threads clear the table in pieces of this size.
+const CLUSTERS_PER_JOB: usize = 1 << 16;
 
 #[derive(Zeroable)]
 #[repr(C, align(32))]
@@ -133,7 +140,7 @@ impl Table {
     /// Empties the table, on all the threads of the current pool.
     pub fn clear(&mut self) {
         self.generation = 0.into();
-        self.clusters.par_chunks_mut(1 << 16).for_each(bytemuck::fill_zeroes);
+        self.clusters.par_chunks_mut(CLUSTERS_PER_JOB).for_each(bytemuck::fill_zeroes);
     }
 
     /// Makes all entries one search older.
@@ -184,7 +191,8 @@ impl Table {
             if cluster.keys[way].load(Relaxed) == key as u16 {
                 // A search that failed low has no move of its own, and the old one is still the best guess.
                 let best_move = entry.best_move.or(old.best_move);
-                let much_deeper = old.depth >= entry.depth + 4 + 2 * Depth::from(entry.was_pv);
+                let much_deeper =
+                    old.depth >= entry.depth + KEPT_IF_DEEPER_BY + PV_DEPTH_BONUS * Depth::from(entry.was_pv);
                 if much_deeper && age == 0 && entry.bound != Some(Bound::Exact) {
                     entry = old;
                 }
@@ -202,7 +210,7 @@ impl Table {
     /// How much would be lost with a slot's data.
     #[inline(always)]
     fn worth(&self, data: u64) -> Depth {
-        if data == 0 { Depth::MIN } else { Entry::unpack(data).depth - 4 * self.searches_since(data) }
+        if data == 0 { Depth::MIN } else { Entry::unpack(data).depth - DEPTH_PER_SEARCH * self.searches_since(data) }
     }
 
     /// Stores an exact entry, unless a deeper one is there. One ply deeper with another score is an unfinished iteration.

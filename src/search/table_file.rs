@@ -44,8 +44,8 @@ pub struct Provenance {
 
 impl Provenance {
     pub fn of(network: &Network) -> Self {
-        let checksum = network.checksum();
-        Self { checksum, is_embedded: checksum == Network::embedded().checksum() }
+        let (checksum, embedded) = (network.checksum(), Network::embedded());
+        Self { checksum, is_embedded: std::ptr::eq(network, &*embedded) || checksum == embedded.checksum() }
     }
 
     /// Every release's own network scores on one scale, so an upgrade costs nobody their analysis.

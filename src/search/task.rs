@@ -108,6 +108,12 @@ impl<'a> Task<'a> {
             || self.limits.budget.zip(self.signals.charged()).is_some_and(|(budget, charged)| charged >= budget.hard)
     }
 
+    /// Adds those of a thread's `nodes` that it has not yet `shared`, and returns the count of all threads.
+    pub(super) fn share_nodes(&self, nodes: u64, shared: &mut u64) -> u64 {
+        let new = nodes - std::mem::replace(shared, nodes);
+        self.nodes.fetch_add(new, Relaxed) + new
+    }
+
     pub fn totals(&self) -> Totals {
         let (nodes, tablebase_hits) = (self.nodes.load(Relaxed), self.tablebase_hits.load(Relaxed));
         Totals { nodes, tablebase_hits, permille_full: self.table.permille_full() }

@@ -23,7 +23,7 @@ use crate::score::{Depth, MAX_PLY, Ply, Score};
 const POLL_INTERVAL: u64 = 512;
 /// The first iteration may run this far past a limit, so that the move has been looked at.
 const GRACE_NODES: u64 = 4096;
-const HEARTBEAT: Duration = Duration::from_secs(1);
+pub const HEARTBEAT: Duration = Duration::from_secs(1);
 /// Frames wrap around, so those "before the root" are blank ones that no line is long enough to reach.
 const FRAMES: usize = 256;
 const _: () = assert!(MAX_PLY + 8 < FRAMES);
@@ -270,8 +270,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
 
     /// Adds this thread's new nodes to the total, and returns the total.
     pub fn share_nodes(&mut self) -> u64 {
-        let new = self.nodes - std::mem::replace(&mut self.nodes_shared, self.nodes);
-        self.task.nodes.fetch_add(new, Relaxed) + new
+        self.task.share_nodes(self.nodes, &mut self.nodes_shared)
     }
 
     pub fn report(&mut self, progress: Progress<'_>) {

@@ -16,9 +16,7 @@ mod trees;
 
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
-
-/// The search recurses on the pool's own threads.
-const STACK_BYTES: usize = 32 << 20;
+use passant::lab::search::STACK_BYTES;
 
 /// Passant's laboratory, for its developers. Its commands and flags may change
 #[derive(Parser)]
@@ -47,6 +45,7 @@ fn progress_bar(length: u64, unit: &str) -> ProgressBar {
 
 fn main() -> anyhow::Result<()> {
     let cli = Cli::parse();
+    // The search recurses on the pool's own threads.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.unwrap_or(0)).stack_size(STACK_BYTES).build()?;
     pool.install(|| match &cli.command {
         Command::Generate(args) => generate::run(args),

@@ -10,13 +10,12 @@ use super::ordering::{Checks, Experience};
 use super::proofs::{Proof, Proofs};
 use crate::rules::{FIFTY_MOVES, Game, Key, Move, Position};
 use crate::score::MAX_PLY;
-use crate::search::worker::{Searched, Stopped};
+use crate::search::worker::{HEARTBEAT, Searched, Stopped};
 use crate::search::{Progress, Task};
 
 /// The longest mate that a line has room for, in moves.
 pub const MAX_MATE: usize = MAX_PLY / 2;
 const POLL_INTERVAL: u64 = 1024;
-const HEARTBEAT: Duration = Duration::from_secs(1);
 /// Odd, and with its bits well spread, so that each fifty-move count changes a key in its own way.
 const COUNT_MIXER: Key = 0x9e37_79b9_7f4a_7c15;
 
@@ -165,8 +164,7 @@ impl<'a> Prover<'a> {
 
     /// Adds this thread's new nodes to the total, and returns the total.
     pub fn share_nodes(&mut self) -> u64 {
-        let new = self.nodes - std::mem::replace(&mut self.nodes_shared, self.nodes);
-        self.task.nodes.fetch_add(new, Relaxed) + new
+        self.task.share_nodes(self.nodes, &mut self.nodes_shared)
     }
 
     fn poll(&mut self) -> Searched<()> {
