@@ -8,6 +8,21 @@ use super::{Arbiter, Reason, Regulations, Ruling};
 use crate::notation::{Record, move_number, result_text};
 use crate::rules::{CanMate, Claim, Effort, Game, Move};
 
+/// Whole phrases, since a player who was only "low on time" did not lose by it.
+const FLAG_FALL: [&str; 11] = [
+    "time forfeit",
+    "timeout",
+    "flag fall",
+    "flag fell",
+    "forfeits on time",
+    "wins on time",
+    "won on time",
+    "loses on time",
+    "lost on time",
+    "draw on time",
+    "drawn on time",
+];
+
 pub struct Judgement {
     /// What the Laws decide. A result that they leave to the players, such as a fair resignation, is not a ruling.
     pub ruling: Option<Ruling>,
@@ -47,7 +62,7 @@ fn open_claims(arbiter: &Arbiter) -> Vec<(Claim, Vec<Move>)> {
 /// How the record says that `loser` lost. Sites and programs each have their own words.
 fn recorded_loss(record: &Record, loser: Color) -> Reason {
     let words = format!("{} {}", record.tag("Termination").unwrap_or_default(), record.closing).to_lowercase();
-    if ["time forfeit", "on time", "timeout", "flag"].iter().any(|phrase| words.contains(phrase)) {
+    if FLAG_FALL.iter().any(|phrase| words.contains(phrase)) {
         Reason::FlagFall(loser)
     } else if words.contains("illegal") || words.contains("rules infraction") {
         Reason::SecondIllegalMove(loser)

@@ -300,6 +300,9 @@ fn a_record_that_the_laws_contradict_is_a_finding() {
     let judgement = judge(&game("1-0"));
     assert_eq!(judgement.ruling, Some(Ruling { winner: None, reason: Reason::FlagFall(Black) }));
     assert!(judgement.findings[0].contains("the recorded result is 1-0, but the Laws give 1/2-1/2"));
+    for remark in ["Draw agreed, both low on time", "Nice camouflage"] {
+        assert_eq!(judge(&format!("1. e4 e5 {{{remark}}} 1/2-1/2")).ruling, None);
+    }
     assert_eq!(judge("f3 e5 g4 Qh4# 1/2-1/2").findings.len(), 1);
     assert_eq!(judge("[Result \"1-0\"] e4 0-1").findings.len(), 1);
     let knight_against_pawn = judge("[FEN \"4k3/4p3/8/8/8/8/8/N3K3 b - -\"] 1/2-1/2 {Black forfeits on time}");

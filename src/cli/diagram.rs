@@ -4,7 +4,7 @@ use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use shakmaty::{Board, Color};
+use shakmaty::{Board, Color, Square};
 
 use super::complain;
 use super::input::{Reading, Source, Tally};
@@ -54,8 +54,15 @@ pub struct Args {
 fn bare_board(text: &str) -> Option<Board> {
     let mut words = text.split_whitespace();
     let board = words.next()?.parse().ok()?;
-    // After the turn, castling and en passant come the counters. Anything else may be a move, which would be lost.
-    words.skip(3).all(|word| word.parse::<u32>().is_ok()).then_some(board)
+    // A word that is no field in its place may be a move, which would be lost.
+    let is_field = |(index, word): (usize, &str)| match index {
+        _ if word.parse::<u32>().is_ok() => true,
+        0 => matches!(word, "w" | "b" | "W" | "B"),
+        1 => word.chars().all(|c| matches!(c.to_ascii_lowercase(), '-' | 'k' | 'q' | 'a'..='h')),
+        2 => word == "-" || word.parse::<Square>().is_ok(),
+        _ => false,
+    };
+    words.enumerate().all(is_field).then_some(board)
 }
 
 fn read_board(args: &Args, source: &Source) -> Result<Board> {

@@ -9,10 +9,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use crossbeam_channel::Receiver;
 
-use self::destinations::Destinations;
+use self::destinations::{Destinations, cannot_write};
 use self::outputs::Outputs;
 use self::terminal::Terminal;
 use super::input::{Item, Reading, Source, Tally};
@@ -68,11 +68,14 @@ impl SharedJournal {
 
 /// Where finished work goes.
 struct Desk<'a> {
+    destinations: &'a Destinations,
     journal: SharedJournal,
     outputs: Outputs<'a>,
     terminal: Terminal,
     player: Option<PlayerTotals>,
     tally: Tally,
+    /// Whether an input could not be read to its end.
+    is_input_missing: bool,
     /// Those of the game in hand, so far.
     assessments: Vec<Assessment>,
 }
@@ -95,6 +98,7 @@ impl Desk<'_> {
             Ok(stretch) => stretch,
             Err(error) => {
                 self.terminal.suspend(|| self.tally.count_failure(&error));
+                self.is_input_missing = true;
                 return Ok(());
             }
         };
@@ -105,7 +109,8 @@ impl Desk<'_> {
         }
         let (assessments, game) = (std::mem::take(&mut self.assessments), &item.entry.record.game);
         if let Some(journal) = self.journal.lock().as_mut().filter(|_| !is_recalled) {
-            journal.record(game, &assessments)?;
+            let complaint = || cannot_write(&self.destinations.journal().unwrap_or_default());
+            journal.record(game, &assessments).with_context(complaint)?;
         }
         let report = Report::new(item.file.as_deref(), item.number, &item.entry, &assessments);
         self.player.iter_mut().for_each(|player| player.add(&report));
@@ -117,8 +122,14 @@ impl Desk<'_> {
     /// Closes the outputs and prints the player's totals. It is an error if anything was left undone.
     fn conclude(self, is_complete: bool) -> Result<()> {
         // The journal is closed here, since some systems cannot remove an open file.
-        let (games, resumes) = (self.outputs.games(), self.journal.lock().take().is_some());
+        let had_work = self.journal.lock().take().map(|journal| journal.had_work());
+        let (games, resumes) = (self.outputs.games(), had_work.is_some());
         self.outputs.finish(self.player.as_ref(), is_complete)?;
+        // A mistyped input must not cost an interrupted review its work.
+        let is_needed = !is_complete || self.is_input_missing && had_work == Some(true);
+        if let Some(path) = self.destinations.journal().filter(|_| !is_needed && !self.destinations.keeps_journal()) {
+            outputs::remove(&path)?;
+        }
         if let Some(player) = self.player.as_ref().filter(|player| player.games > 0) {
             self.terminal.print_player(player)?;
         }
@@ -142,11 +153,13 @@ fn review(args: &Args, interrupt: Receiver<()>) -> Result<()> {
 
     let journal = args.destinations.open_journal(examiner.describe())?;
     let mut desk = Desk {
+        destinations: &args.destinations,
         terminal: Terminal::start(&sources, &args.reading, args.json, journal.is_some())?,
         journal: SharedJournal(Arc::new(Mutex::new(journal))),
         outputs: Outputs::new(&args.destinations),
         player: args.player.as_deref().map(PlayerTotals::new),
         tally: Tally::default(),
+        is_input_missing: false,
         assessments: Vec::new(),
     };
     let (reading, journal) = (args.reading.clone(), desk.journal.clone());

@@ -98,7 +98,10 @@ fn whole_games(text: &str) -> &str {
     let first_tag = format!("[Event \"{EVENT}\"]");
     let last_game = text.rfind("\n[Event ").map_or(0, |at| at + 1);
     let last_line = text.rfind('\n').map_or(0, |at| at + 1);
-    let has_result = matches!(text.split_whitespace().next_back(), Some("1-0" | "0-1" | "1/2-1/2"));
+    // Its owner may have added a note after the result.
+    let is_result = |word: &str| matches!(word, "1-0" | "0-1" | "1/2-1/2");
+    let mut movetext = text[last_game..].lines().filter(|line| !line.starts_with('['));
+    let has_result = movetext.any(|line| line.split_whitespace().any(is_result));
     if last_line < text.len() && first_tag.starts_with(&text[last_line..]) {
         &text[..last_line]
     } else if text[last_game..].starts_with(&first_tag) && !has_result {
@@ -112,12 +115,8 @@ fn whole_games(text: &str) -> &str {
 fn read_outcomes(mut file: &File, length: u64, signature: &str) -> io::Result<Vec<Outcome>> {
     file.rewind()?;
     let read = |(number, entry): (usize, io::Result<Entry>)| {
-        let Entry { record, fault, .. } = entry?;
-        match fault {
-            Some(fault) => Err(format!("game {number}, {fault}")),
-            None => Outcome::read(&record, signature).map_err(|cause| format!("game {number} {cause}")),
-        }
-        .map_err(io::Error::other)
+        let record = entry?.into_sound().map_err(|fault| io::Error::other(format!("game {number}, {fault}")))?;
+        Outcome::read(&record, signature).map_err(|cause| io::Error::other(format!("game {number} {cause}")))
     };
     (1..).zip(Reader::new(file.take(length), Letters::default())?).map(read).collect()
 }

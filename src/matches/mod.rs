@@ -14,6 +14,8 @@ use std::time::Duration;
 
 pub use self::adjudication::{Adjudication, Streak};
 pub use self::game::{Finished, Played};
+#[cfg(test)]
+pub use self::journal::Journal;
 pub use self::player::Entrant;
 pub use self::runner::{Runner, Standings};
 pub use self::statistics::{Hypothesis, Sprt};

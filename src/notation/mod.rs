@@ -26,7 +26,7 @@ pub use input::Reader;
 pub use input::read_games;
 pub use letters::Letters;
 pub use openings::read_openings;
-pub use pgn::{Entry, PgnError, Record, Unread, mentions_a_move, read_pgn, write_entry, write_pgn};
+pub use pgn::{Entry, PASS, PgnError, Record, Unread, mentions_a_move, read_pgn, write_entry, write_pgn, write_ply};
 pub use san::paths::paths_meant;
 pub use san::{SanError, move_number, number_line, parse_san, write_line, write_san};
 pub use tags::{result_text, setup_tags, side_name};

@@ -12,11 +12,8 @@ use crate::rules::Game;
 pub fn read_openings<T>(path: &Path, mut keep: impl FnMut(Game) -> Result<T, &'static str>) -> io::Result<Vec<T>> {
     let mut openings = Vec::new();
     for (number, entry) in (1..).zip(Reader::new(File::open(path)?, Letters::default())?) {
-        let entry = entry?;
-        if let Some(fault) = entry.fault {
-            return Err(io::Error::other(fault));
-        }
-        let kept = keep(entry.record.game).map_err(|cause| io::Error::other(format!("opening {number} {cause}")))?;
+        let game = entry?.into_sound().map_err(io::Error::other)?.game;
+        let kept = keep(game).map_err(|cause| io::Error::other(format!("opening {number} {cause}")))?;
         openings.push(kept);
     }
     if openings.is_empty() { Err(io::Error::other("it holds no opening")) } else { Ok(openings) }

@@ -60,7 +60,7 @@ impl Command {
             ("claim", ..) => Self::Claim(Some(rest)),
             ("resign", "", _) => Self::Resign,
             ("hint", "", _) => Self::Hint,
-            ("undo" | "takeback" | "back", "", _) | ("take", "back", _) => Self::Undo,
+            ("undo" | "u" | "takeback" | "back", "", _) | ("take", "back", _) => Self::Undo,
             ("board", "", _) => Self::Board,
             ("pieces", "", _) => Self::Pieces,
             ("moves", "", _) => Self::Moves,

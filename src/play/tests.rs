@@ -105,6 +105,20 @@ fn a_slip_is_not_an_illegal_move() {
 }
 
 #[test]
+fn a_capture_of_nothing_is_a_slip_but_a_late_en_passant_is_illegal() {
+    let mut table = shared("", Rules::Tournament);
+    table.say("e4,e6");
+    table.hears("exd5", "nothing on d5").hears("bxc4", "nothing on c4").hears("Nxe5", "nothing on e5");
+    assert_eq!(table.session.arbiter().notes(), Default::default());
+    shared("4k3/8/8/3pP3/8/8/8/4K3 w - -", Rules::Tournament).hears("exd6", "Black gains 1:00");
+}
+
+#[test]
+fn the_screens_keys_are_commands_too() {
+    assert_eq!(["r", "u", "q"].map(Command::parse), [Command::Review, Command::Undo, Command::Quit].map(Some));
+}
+
+#[test]
 fn an_illegal_move_binds_the_man_that_was_meant() {
     let mut table = shared("4k3/4r3/8/8/8/8/4R3/R3K3 w - -", Rules::Tournament);
     table.hears("Rh2", "Black gains 1:00").hears("Ra8", "touched the rook on e2").hears("Re3", "plays 1. Re3");

@@ -58,10 +58,18 @@ fn annotate_move(record: &mut Record, ply: usize, mv: &MoveReport) {
     record.comments[ply] = joined(words.into_iter().chain([record.comments[ply].clone()]));
 }
 
-/// Whether `pgn` holds a review or its exercises.
-pub fn is_signed(pgn: &str) -> bool {
-    let unwrapped = pgn.split_whitespace().collect::<Vec<_>>().join(" ");
-    unwrapped.contains(REVIEWED) || unwrapped.contains(CHALLENGE)
+fn says(pgn: &str, phrase: &str) -> bool {
+    pgn.split_whitespace().collect::<Vec<_>>().join(" ").contains(phrase)
+}
+
+/// Whether `pgn` holds games that a review has annotated.
+pub fn is_annotated(pgn: &str) -> bool {
+    says(pgn, REVIEWED)
+}
+
+/// Whether `pgn` holds a review's exercises.
+pub fn is_exercises(pgn: &str) -> bool {
+    says(pgn, CHALLENGE)
 }
 
 /// The entry as PGN, with the review's annotations before the user's own.

@@ -56,6 +56,11 @@ impl Journal {
         Ok(Self { file, effort, offsets })
     }
 
+    /// Whether it held any game when it was opened.
+    pub fn had_work(&self) -> bool {
+        !self.offsets.is_empty()
+    }
+
     /// Another build may hash differently, which costs no more than reviewing the game again.
     fn key(&self, game: &Game) -> u64 {
         let mut hasher = DefaultHasher::new();

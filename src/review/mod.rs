@@ -16,7 +16,7 @@ mod value;
 mod verdict;
 
 pub use analyst::{Analyst, Equipment, Findings};
-pub use annotate::{annotate, is_signed, remove_annotations};
+pub use annotate::{annotate, is_annotated, is_exercises, remove_annotations};
 pub use assess::{Examiner, stretches};
 pub use batch::in_order;
 pub use exercises::exercises;

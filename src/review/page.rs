@@ -9,7 +9,7 @@ use super::annotate::line_from;
 use super::totals::{Totals, to_tenths};
 use super::{Mark, PlayerTotals, Report, Value};
 use crate::diagram::piece_definitions;
-use crate::notation::{Record, move_number, write_fen, write_san};
+use crate::notation::{Record, move_number, write_fen, write_ply};
 use crate::rules::{Move, MoveKind, Position};
 
 /// A page is its start, any number of games and this, so that it can be written as the games are finished.
@@ -94,7 +94,7 @@ impl Step {
         let target = |mv: Move| if mv.is(MoveKind::Castle) { mv.castling_targets().0 } else { mv.to() };
         Self {
             number: move_number(position),
-            san: mv.map_or("--".into(), |mv| write_san(position, mv)),
+            san: write_ply(position, mv),
             fen: write_fen(after),
             squares: mv.map(|mv| format!("{}{}", mv.from(), target(mv))),
             ..Self::default()

@@ -8,7 +8,7 @@ use super::reasons::Kind;
 use super::totals::{Phase, Totals, to_tenths};
 use super::value::Keyed;
 use super::{Assessment, Mark, Value};
-use crate::notation::{Entry, Unread, move_number, side_name, write_fen, write_san};
+use crate::notation::{Entry, NULL_MOVE, PASS, Unread, move_number, side_name, write_fen, write_ply};
 use crate::rules::Position;
 
 /// `docs/review.md` describes the keys.
@@ -68,7 +68,7 @@ fn as_map<S: Serializer>(tags: &[(String, String)], serializer: S) -> Result<S::
 
 impl MoveReport {
     pub fn is_pass(&self) -> bool {
-        self.san == "--"
+        self.san == PASS
     }
 
     pub fn value(&self) -> Value {
@@ -104,8 +104,8 @@ impl Report {
             let reason = criticism.and_then(|criticism| criticism.reason.as_ref());
             MoveReport {
                 number: move_number(position),
-                san: mv.map_or("--".into(), |mv| write_san(position, mv)),
-                uci: mv.map_or("0000".into(), |mv| record.game.write_move(mv)),
+                san: write_ply(position, *mv),
+                uci: mv.map_or(NULL_MOVE.into(), |mv| record.game.write_move(mv)),
                 fen: write_fen(&positions[ply + 1]),
                 after: assessment.after.keyed(),
                 best: assessment.before.keyed(),

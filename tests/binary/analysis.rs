@@ -7,30 +7,8 @@ mod suites;
 
 use serde_json::Value;
 
-use crate::harness::run;
+use crate::harness::{Folder, run};
 use crate::judge::reports;
-
-/// A scratch folder, whose files are named by text.
-struct Folder(tempfile::TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn path(&self, name: &str) -> String {
-        self.0.path().join(name).to_str().unwrap().to_owned()
-    }
-
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> String {
-        std::fs::write(self.path(name), bytes).unwrap();
-        self.path(name)
-    }
-
-    fn read(&self, name: &str) -> String {
-        std::fs::read_to_string(self.path(name)).unwrap()
-    }
-}
 
 fn succeed(arguments: &[&str], input: &str) -> String {
     let ran = run(arguments, input);

@@ -128,6 +128,15 @@ fn replacing_a_file_keeps_its_link_and_permissions_and_a_pipe_is_never_replaced(
     let written = book.metadata().unwrap();
     assert_eq!((link.is_symlink(), written.len(), written.permissions().mode() & 0o777), (true, 16, 0o600));
 
+    fs::remove_file(&book).unwrap();
+    assert!(build(&link).status == 0 && link.is_symlink() && book.is_file());
+
+    fs::set_permissions(&book, Permissions::from_mode(0o600)).unwrap();
+    let review = ["review", "e4", "--nodes", "100", "--threads", "1", "--out", "link.bin"];
+    assert_eq!(run_command(command_in(&folder).args(review), "").status, 0);
+    assert!(link.is_symlink() && fs::read_to_string(&book).unwrap().contains("1. e4"));
+    assert_eq!(book.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+
     assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
     assert!(build(&pipe).stderr.contains("it is not a file") && pipe.metadata().unwrap().file_type().is_fifo());
 }

@@ -42,6 +42,28 @@ pub fn limited(limits: &[&str]) -> Command {
     command
 }
 
+/// A scratch folder, whose files are named by text.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> String {
+        self.0.path().join(name).to_str().unwrap().to_owned()
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> String {
+        std::fs::write(self.path(name), bytes).unwrap();
+        self.path(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+}
+
 /// A folder that starts with a copy of each file in `tests/formats`.
 pub fn folder_of_formats() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();

@@ -3,12 +3,18 @@
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use tempfile::TempDir;
-
-use crate::harness::{PASSANT, PATIENCE, Ran, run};
+use crate::harness::{Folder, PASSANT, PATIENCE, Ran, run};
 use crate::judge::reports;
 
-struct Arena(TempDir);
+struct Arena(Folder);
+
+impl std::ops::Deref for Arena {
+    type Target = Folder;
+
+    fn deref(&self) -> &Folder {
+        &self.0
+    }
+}
 
 fn wait_until(what: &str, holds: impl Fn() -> bool) {
     let began = Instant::now();
@@ -20,18 +26,10 @@ fn wait_until(what: &str, holds: impl Fn() -> bool) {
 
 impl Arena {
     fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(Folder::new())
     }
 
-    fn path(&self, name: &str) -> String {
-        self.0.path().join(name).display().to_string()
-    }
-
-    fn write(&self, name: &str, text: &str) -> String {
-        std::fs::write(self.path(name), text).unwrap();
-        self.path(name)
-    }
-
+    /// A file that an engine has not yet begun is empty.
     fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap_or_default()
     }
@@ -206,6 +204,11 @@ fn a_killed_match_resumes_to_the_totals_of_an_unbroken_one() {
         broken.write("games.pgn", &text[..cut(&text)]);
         assert_eq!(broken.play(PASSANT, flags).stdout, expected);
         assert_eq!(sorted_rounds(&broken), sorted_rounds(&whole));
+    }
+    for note in ["{A fine game.}\n\n", "; And a note.\n\n"] {
+        let text = broken.read("games.pgn") + note;
+        broken.write("games.pgn", &text);
+        assert!(broken.play(PASSANT, flags).stdout == expected && broken.read("games.pgn") == text);
     }
 }
 

@@ -7,26 +7,22 @@ mod screen;
 #[cfg(target_os = "linux")]
 mod terminal;
 
+use crate::harness::Folder;
+
 /// One ply short of a third occurrence of the start.
 const SHUFFLE: [&str; 7] = ["Nf3", "Nf6", "Ng1", "Ng8", "Nf3", "Nf6", "Ng1"];
 const PROMOTION: &str = "8/P6k/8/8/8/8/8/K7 w - - 0 1";
 /// White has a rook, and Black a bare king.
 const BARE_KING: &str = "4k3/8/8/8/8/8/8/R3K3 w - - 0 1";
 
-/// A folder for one game's files.
-struct Folder(tempfile::TempDir);
-
+/// A folder as the home of one game.
 impl Folder {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
     fn file(&self) -> String {
-        self.0.path().join("game.pgn").to_str().unwrap().to_owned()
+        self.path("game.pgn")
     }
 
     fn saved(&self) -> String {
-        std::fs::read_to_string(self.file()).unwrap()
+        self.read("game.pgn")
     }
 
     fn tag(&self, name: &str) -> String {

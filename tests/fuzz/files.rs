@@ -10,6 +10,7 @@ use super::{Target, assert_legal};
 use crate::book::{self, Book};
 use crate::engine::{Engine, Event, Limits, Setting};
 use crate::eval::{Network, NetworkError};
+use crate::matches::{self, Adjudication, Conditions, Control, Entrant, Streak};
 use crate::notation::{Entry, Letters, Reader, decode};
 use crate::play::Session;
 use crate::repertoire::{Effort, Explorer, Standards};
@@ -63,7 +64,7 @@ impl Searcher {
         self.0.set(setting);
         self.0.ping();
         let events: Vec<Event> = self.1.iter().take_while(|event| *event != Event::Ready).collect();
-        !events.iter().any(|event| matches!(event, Event::Notice(text) if text.starts_with("cannot")))
+        !events.iter().any(|event| matches!(event, Event::Refusal(_)))
     }
 
     /// The search has no complaint, and all its lines are legal.
@@ -76,7 +77,7 @@ impl Searcher {
                     lines[0].moves.iter().for_each(|mv| game.play(mv).unwrap());
                 }
                 Event::BestMove { best, .. } => return assert!(game.legal_moves().contains(&best.unwrap())),
-                Event::Notice(text) => panic!("{text}"),
+                Event::Notice(text) | Event::Refusal(text) => panic!("{text}"),
                 _ => {}
             }
         }
@@ -169,6 +170,39 @@ fn saved_games() {
         let [before, after] =
             [&session, &resumed].map(|session| (session.arbiter().game(), session.clocks(Duration::ZERO)));
         assert_eq!(before, after);
+        true
+    });
+}
+
+#[test]
+fn match_journals() {
+    let entrant = |name: &str, value: &str| Entrant {
+        command: "passant".into(),
+        name: None,
+        options: vec![(name.into(), value.into())],
+    };
+    let win = Some(Streak { centipawns: 300, moves: 1, from_move: 1 });
+    let conditions = Conditions {
+        entrants: [entrant("Hash", "1"), entrant("Skill Level", "0")],
+        control: Control::Nodes(200),
+        openings: vec![Game::default()],
+        chess960: false,
+        adjudication: Adjudication { win, ..Adjudication::default() },
+        margin: Duration::ZERO,
+        timeout: Duration::ZERO,
+    };
+    let (scratch, kept) = (Scratch::new(), format("match.pgn"));
+    let words = "\n|\r|\"|[|]|{|}|;|[Ev|[Event \"Passant match\"]|[Round \"2.1\"]|1-0|1/2-1/2|*";
+    Target::new([kept.clone()], words, 1_000).fuzz(move |bytes| {
+        let path = scratch.holding(bytes);
+        let games = || matches::Journal::open(&path, &conditions).map(|(_, outcomes)| outcomes.len());
+        let Ok(before) = games() else {
+            assert!(fs::read(&path).unwrap() == bytes, "a file that is refused is left alone");
+            return false;
+        };
+        // The match goes on, and is resumed again.
+        scratch.holding(&[fs::read(&path).unwrap(), kept.clone()].concat());
+        assert_eq!(games().unwrap(), before + 2);
         true
     });
 }

@@ -43,18 +43,16 @@ impl Sample {
 }
 
 fn samples(record: &Record) -> Vec<Sample> {
-    let Some(result) = ["0-1", "1/2-1/2", "1-0"].iter().position(|&result| record.result == Some(result)) else {
-        return Vec::new();
+    let result = match record.winner() {
+        Some(winner) => winner.fold_wb(1, -1),
+        None if record.is_drawn() => 0,
+        None => return Vec::new(),
     };
     let sample = |(position, comment): (&Position, &String)| {
         let pawns: f64 = comment.strip_prefix("[%eval ")?.split([',', ']']).next()?.parse().ok()?;
         // The games show scores through the model that this build has.
         let score = pawns * WinModel::for_material(position.material()).midpoint;
-        (100.0 * pawns.abs() <= MAX_CENTIPAWNS).then_some(Sample {
-            score,
-            material: position.material(),
-            result: result as i8 - 1,
-        })
+        (100.0 * pawns.abs() <= MAX_CENTIPAWNS).then_some(Sample { score, material: position.material(), result })
     };
     record.commented_positions().filter_map(sample).collect()
 }
@@ -82,9 +80,8 @@ fn fit(samples: &[Sample]) -> Parameters {
 /// Adds the samples of a file's games to `fitted`, but those of every third pair to `held_out`.
 fn gather(path: &Path, fitted: &mut Vec<Sample>, held_out: &mut Vec<Sample>) -> Result<()> {
     for (number, entry) in Reader::new(File::open(path)?, Letters::default())?.enumerate() {
-        let entry = entry?;
-        entry.fault.map_or(Ok(()), Err)?;
-        if number / 2 % 3 == 2 { &mut *held_out } else { &mut *fitted }.extend(samples(&entry.record));
+        let record = entry?.into_sound()?;
+        if number / 2 % 3 == 2 { &mut *held_out } else { &mut *fitted }.extend(samples(&record));
     }
     Ok(())
 }

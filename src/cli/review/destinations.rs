@@ -77,6 +77,12 @@ impl Destinations {
         growing.chain(self.index()).chain(self.journal()).collect()
     }
 
+    /// Whether `source` is `--out`, and lacks the text that a run gives both to it and to the folder.
+    pub fn is_out_unlike_folder(&self, source: &Source) -> bool {
+        let (Some(out), Some(copy)) = (&self.out, self.in_folder(FOLDER_PGN)) else { return false };
+        source.is_file(out) && std::fs::read(out).ok() != std::fs::read(copy).ok()
+    }
+
     pub fn may_write_page_over(&self, source: &Source) -> bool {
         let Source::File(path) = source else { return false };
         let name = path.file_name().unwrap_or_default().to_string_lossy();

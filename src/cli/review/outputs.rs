@@ -1,8 +1,8 @@
 //! The files that a review writes. Each grows under a name that ends in `.part`, and takes its own name at the end.
 
 use std::fs::File;
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use shakmaty::Color;
@@ -11,7 +11,7 @@ use super::destinations::{Destinations, cannot_write, part_of};
 use crate::cli::complain;
 use crate::notation::Entry;
 use crate::review::{Index, IndexRow, PAGE_END, PlayerTotals, Report, annotate, exercises, page_game, page_start};
-use crate::storage::write_atomically;
+use crate::storage::{write_atomically, write_atomically_with};
 
 const MAX_SLUG_CHARS: usize = 60;
 
@@ -44,16 +44,25 @@ impl Growing {
         file.write_all(text.as_bytes()).with_context(|| cannot_write(&part))
     }
 
+    /// It is copied, since a rename would replace a link and lose the old file's permissions.
     fn finish(self) -> Result<()> {
-        let Some(file) = self.file else { return Ok(()) };
-        let synced = file.sync_all();
-        drop(file);
-        synced
-            .and_then(|()| std::fs::rename(part_of(&self.path), &self.path))
-            .with_context(|| cannot_write(&self.path))?;
-        complain(&format!("Wrote {}", self.path.display()));
-        Ok(())
+        if self.file.is_some() {
+            let copy = |file: &mut File| io::copy(&mut File::open(part_of(&self.path))?, file).map(drop);
+            write_atomically_with(&self.path, copy).with_context(|| cannot_write(&self.path))?;
+            complain(&format!("Wrote {}", self.path.display()));
+        }
+        self.discard()
     }
+
+    fn discard(self) -> Result<()> {
+        let Some(file) = self.file else { return Ok(()) };
+        drop(file);
+        remove(&part_of(&self.path))
+    }
+}
+
+pub fn remove(path: &Path) -> Result<()> {
+    std::fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
 }
 
 /// `0007-carlsen-caruana.html`, in characters that need no escape in a link or on any system.
@@ -103,6 +112,9 @@ impl<'a> Outputs<'a> {
 
     /// With no game finished, files from an earlier run stay as they are.
     pub fn finish(mut self, player: Option<&PlayerTotals>, is_complete: bool) -> Result<()> {
+        // A mistyped name must not empty the last run's exercises.
+        let is_nobodys = player.is_some_and(|player| player.games == 0);
+        self.exercises.take_if(|_| is_nobodys).map_or(Ok(()), Growing::discard)?;
         self.page.iter_mut().filter(|_| self.games > 0).try_for_each(|page| page.add(PAGE_END))?;
         self.annotated.into_iter().chain(self.page).chain(self.exercises).try_for_each(Growing::finish)?;
         if let Some(path) = self.destinations.index().filter(|_| self.games > 0) {
@@ -110,9 +122,6 @@ impl<'a> Outputs<'a> {
             write_atomically(&path, index.to_string().as_bytes()).with_context(|| cannot_write(&path))?;
             complain(&format!("Wrote {}", path.display()));
         }
-        let spent = self.destinations.journal().filter(|_| is_complete && !self.destinations.keeps_journal());
-        spent.map_or(Ok(()), |path| {
-            std::fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))
-        })
+        Ok(())
     }
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::destinations::Destinations;
 use crate::cli::input::Source;
-use crate::review::is_signed;
+use crate::review::{is_annotated, is_exercises};
 use crate::storage::open_regular;
 
 /// A review's PGN is signed in its first game.
@@ -29,11 +29,17 @@ fn add_files(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
     Ok(())
 }
 
-/// Whether the file is empty, or begins as a review's PGN does.
-fn is_our_output(path: &Path) -> bool {
+/// Whether the file is empty, or holds what an earlier run would have written under its name.
+fn is_our_output(path: &Path, destinations: &Destinations) -> bool {
     let mut head = Vec::new();
     let read = open_regular(path).and_then(|file| file.take(SIGNED_WITHIN_BYTES).read_to_end(&mut head));
-    read.is_ok() && (head.is_empty() || is_signed(&String::from_utf8_lossy(&head)))
+    let (head, source) = (String::from_utf8_lossy(&head), Source::of(path));
+    let is_ours = if destinations.exercises.as_ref().is_some_and(|exercises| source.is_file(exercises)) {
+        is_exercises(&head)
+    } else {
+        is_annotated(&head) && !destinations.is_out_unlike_folder(&source)
+    };
+    read.is_ok() && (head.is_empty() || is_ours)
 }
 
 pub fn gather(arguments: &[PathBuf], destinations: &Destinations) -> Result<Vec<Source>> {
@@ -49,7 +55,9 @@ pub fn gather(arguments: &[PathBuf], destinations: &Destinations) -> Result<Vec<
         let mut files = Vec::new();
         add_files(argument, &mut files).with_context(|| format!("cannot read the folder {}", argument.display()))?;
         ensure!(!files.is_empty(), "the folder {} has no .pgn files", argument.display());
-        files.retain(|path| !(is_resuming && overwriting(&Source::of(path)).is_some() && is_our_output(path)));
+        files.retain(|path| {
+            !(is_resuming && overwriting(&Source::of(path)).is_some() && is_our_output(path, destinations))
+        });
         sources.extend(files.into_iter().map(Source::File));
     }
     for source in &sources {

@@ -23,6 +23,13 @@ pub struct Entry {
     pub remarks: Vec<PgnError>,
 }
 
+impl Entry {
+    /// The record, for a reader that can do nothing with part of one.
+    pub fn into_sound(self) -> Result<Record, PgnError> {
+        self.fault.map_or(Ok(self.record), Err)
+    }
+}
+
 /// The text that a fault kept out of a record.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Unread {

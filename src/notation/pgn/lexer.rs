@@ -78,6 +78,8 @@ fn parse_tag(line: &str) -> Option<(&str, String, usize)> {
     if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "_-+#=:".contains(c)) {
         return None;
     }
+    // Between straight quotes, curled ones are text.
+    let is_straight = || line[..line.len() - rest.len()].ends_with('"') && rest.trim_end().ends_with("\"]");
     let (mut value, mut chars) = (String::new(), rest.chars());
     loop {
         match chars.next()? {
@@ -86,7 +88,8 @@ fn parse_tag(line: &str) -> Option<(&str, String, usize)> {
             }
             // Quotes are often left unescaped, so only one before the bracket ends the value.
             c if QUOTES.contains(&c)
-                && let Some(after) = chars.as_str().trim_start().strip_prefix(']') =>
+                && let Some(after) = chars.as_str().trim_start().strip_prefix(']')
+                && (c == '"' || !is_straight()) =>
             {
                 return Some((name, value, line.len() - after.len()));
             }

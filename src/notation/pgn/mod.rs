@@ -14,10 +14,11 @@ mod tests;
 mod writer;
 
 pub use entry::{Entry, PgnError, Unread};
+pub use lexer::PASS;
 pub(super) use lexer::is_blank;
 pub(super) use prose::is_prose;
 pub use prose::mentions_a_move;
 pub use reader::read_pgn;
 pub(super) use reader::{read_game, read_moves};
 pub use record::Record;
-pub use writer::{write_entry, write_pgn};
+pub use writer::{write_entry, write_pgn, write_ply};

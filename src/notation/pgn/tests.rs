@@ -18,6 +18,13 @@ fn appendix_cs_sample_game_is_read() {
 }
 
 #[test]
+fn curled_quotes_inside_straight_ones_are_text() {
+    let name = "Open [\u{201c}A\u{201d}] 2024";
+    let record = read_pgn(&format!("[Event \"{name}\"]\n1. e4 *")).next().unwrap().unwrap();
+    assert_eq!((record.tag("Event"), record.game.plies()), (Some(name), 1));
+}
+
+#[test]
 fn games_are_told_apart_however_they_are_laid_out() {
     for (text, plies) in [
         ("1.e4 e5 1-0 1.d4 \u{bd}-\u{bd}\n1. c4 *", &["2", "1", "1"][..]),

@@ -3,8 +3,14 @@
 use super::lexer::{Lexer, PASS, Token};
 use super::{Entry, Record, Unread};
 use crate::notation::{move_number, write_san};
+use crate::rules::{Move, Position};
 
 const LINE_WIDTH: usize = 79;
+
+/// A move, or a pass.
+pub fn write_ply(position: &Position, mv: Option<Move>) -> String {
+    mv.map_or(PASS.into(), |mv| write_san(position, mv))
+}
 
 fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
@@ -19,7 +25,7 @@ fn write_comment(text: &str) -> Option<String> {
 fn movetext(record: &Record) -> Vec<String> {
     let (mut words, mut interrupted) = (Vec::from_iter(write_comment(&record.introduction)), true);
     for (ply, (position, mv)) in record.game.positions().iter().zip(record.game.moves()).enumerate() {
-        let san = mv.map_or(PASS.into(), |mv| write_san(position, mv));
+        let san = write_ply(position, *mv);
         let numbered = interrupted || position.turn().is_white();
         words.push(if numbered { format!("{} {san}", move_number(position)) } else { san });
         let annotation = record.annotations.get(ply);

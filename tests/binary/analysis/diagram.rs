@@ -42,6 +42,9 @@ fn what_cannot_be_drawn_is_refused() {
     let input = folder.write("game.txt", "1. e4");
     assert_refused(&["diagram", &input, "--out", &input], 1, "will not be overwritten");
     assert_refused(&["diagram", "--print", "--out", &folder.path("sheets.pdf")], 1, "name it .html");
+    for moves in ["moves e4 e5", "e4 e5", "w e4"] {
+        assert_eq!(run(&["diagram", &format!("8/8/8/8/8/8/4P3/8 {moves}")], "").status, 1, "{moves}");
+    }
     assert_refused(&["diagram", "e4 e4"], 1, "1... e4 is illegal");
     assert_refused(&["diagram", "--arrow", "e2e4:\"><script>"], 2, "the colours are");
     assert_refused(&["diagram", "--arrow", "\u{20ac}4"], 2, "two squares");

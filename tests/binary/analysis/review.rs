@@ -143,7 +143,14 @@ fn a_season_gets_an_index_totals_and_exercises_and_is_not_reviewed_twice() {
         1,
         "b.PGN is an input",
     );
-    assert_refused(&quick(&["e4", "--player", "Carla"]), 1, "no game has");
+    // Nor is a game that was once reviewed taken for this run's output.
+    succeed(&quick(&["e4", "--out", &mine]), "");
+    for flag in ["--out", "--exercises"] {
+        assert_refused(&quick(&[&games, "--out-dir", &pages, flag, &mine]), 1, "b.PGN is an input");
+    }
+    let homework = folder.read("exercises.pgn");
+    assert_refused(&quick(&["e4", "--player", "Carla", "--exercises", &exercises]), 1, "no game has");
+    assert!(folder.read("exercises.pgn") == homework && !Path::new(&folder.path("exercises.pgn.part")).exists());
 }
 
 #[test]
@@ -173,6 +180,7 @@ fn an_interrupted_review_keeps_its_finished_games_and_goes_on_from_them() {
     assert!(ran.status == 1 && ran.stderr.contains("interrupted after 1 game"), "{}", ran.stderr);
     assert!(flat(&folder.read("out.pgn")).ends_with("Kc2 {[%eval 0.00]} *"), "{}", folder.read("out.pgn"));
 
+    assert_refused(&quick(&["mistyped.pgn", "--out", &folder.path("out.pgn")]), 1, "cannot read mistyped.pgn");
     // A crash may leave half a line in the journal.
     folder.write("out.pgn.journal", folder.read("out.pgn.journal") + "0123 45");
     let ran = interrupt(&arguments, false);
