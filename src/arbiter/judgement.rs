@@ -5,7 +5,7 @@ use std::time::Duration;
 use shakmaty::{ByColor, Color};
 
 use super::{Arbiter, Reason, Regulations, Ruling};
-use crate::notation::{Record, move_number, result_text};
+use crate::notation::{Record, is_result, move_number, result_text};
 use crate::rules::{CanMate, Claim, Effort, Game, Move};
 
 /// Whole phrases, since a player who was only "low on time" did not lose by it.
@@ -89,7 +89,7 @@ fn overrule(record: &Record, can_mate: &ByColor<CanMate>) -> Option<Ruling> {
 /// Where the record contradicts itself, the `arbiter` that replayed it, or the `ruling`.
 fn findings(record: &Record, arbiter: &Arbiter, ruling: Option<&Ruling>) -> Vec<String> {
     let mut findings = Vec::new();
-    let tagged = record.tag("Result").filter(|tag| ["1-0", "0-1", "1/2-1/2"].contains(tag));
+    let tagged = record.tag("Result").filter(|tag| is_result(tag));
     if let Some((tagged, recorded)) = tagged.zip(record.result).filter(|(tagged, recorded)| tagged != recorded) {
         findings.push(format!("the Result tag says {tagged}, but the moves end in {recorded}"));
     }

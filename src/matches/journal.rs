@@ -10,7 +10,7 @@ use std::path::Path;
 use shakmaty::Color;
 
 use super::{Conditions, Control, Played};
-use crate::notation::{Entry, Letters, Reader, Record, result_text, setup_tags, side_name, write_pgn};
+use crate::notation::{Entry, Letters, Reader, Record, is_result, result_text, setup_tags, side_name, write_pgn};
 
 const MAGIC_TAG: &str = "PassantMatch";
 const VERSION: &str = "1";
@@ -99,7 +99,6 @@ fn whole_games(text: &str) -> &str {
     let last_game = text.rfind("\n[Event ").map_or(0, |at| at + 1);
     let last_line = text.rfind('\n').map_or(0, |at| at + 1);
     // Its owner may have added a note after the result.
-    let is_result = |word: &str| matches!(word, "1-0" | "0-1" | "1/2-1/2");
     let mut movetext = text[last_game..].lines().filter(|line| !line.starts_with('['));
     let has_result = movetext.any(|line| line.split_whitespace().any(is_result));
     if last_line < text.len() && first_tag.starts_with(&text[last_line..]) {

@@ -29,5 +29,5 @@ pub use openings::read_openings;
 pub use pgn::{Entry, PASS, PgnError, Record, Unread, mentions_a_move, read_pgn, write_entry, write_pgn, write_ply};
 pub use san::paths::paths_meant;
 pub use san::{SanError, move_number, number_line, parse_san, write_line, write_san};
-pub use tags::{result_text, setup_tags, side_name};
+pub use tags::{is_result, result_text, setup_tags, side_name};
 pub use text::read_text;

@@ -14,6 +14,11 @@ pub fn result_text(winner: Option<Color>) -> &'static str {
     winner.map_or("1/2-1/2", |winner| winner.fold_wb("1-0", "0-1"))
 }
 
+/// Whether `word` is the result of a finished game, as `result_text` writes it.
+pub fn is_result(word: &str) -> bool {
+    [Some(Color::White), Some(Color::Black), None].map(result_text).contains(&word)
+}
+
 /// The tags that a reader needs to set up `start`.
 pub fn setup_tags(start: &Position, chess960: bool) -> Vec<(String, String)> {
     let mut tags = Vec::new();
