@@ -33,7 +33,9 @@ impl Pentanomial {
     pub fn elo(&self) -> Option<[f64; 3]> {
         let pairs = self.sum(|_| 1.0);
         let mean = self.sum(|share| share) / pairs;
-        let error = Z_95 * (self.sum(|share| (share - mean).powi(2)) / (pairs - 1.0) / pairs).sqrt();
+        // Pairs that all score alike prove no certainty, so they count as if one had differed by half a point.
+        let variance = (self.sum(|share| (share - mean).powi(2)) / (pairs - 1.0)).max(SHARES[1].powi(2) / pairs);
+        let error = Z_95 * (variance / pairs).sqrt();
         (pairs >= 2.0).then(|| [mean - error, mean, mean + error].map(elo_of))
     }
 
@@ -110,6 +112,12 @@ mod tests {
         assert_eq!([low, elo, high].map(f64::round), [-11.0, 89.0, 206.0]);
         assert_eq!(Pentanomial([0, 0, 0, 0, 1]).elo(), None);
         assert_eq!(Pentanomial([0, 0, 0, 0, 9]).elo().unwrap()[1], f64::INFINITY);
+    }
+
+    #[test]
+    fn pairs_that_all_score_alike_leave_an_interval() {
+        assert_eq!(Pentanomial([0, 0, 10, 0, 0]).elo().unwrap().map(f64::round), [-34.0, 0.0, 34.0]);
+        assert!(Pentanomial([0, 0, 0, 0, 9]).elo().unwrap()[0].is_finite());
     }
 
     #[test]
