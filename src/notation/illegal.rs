@@ -126,10 +126,10 @@ fn explain_castling(position: &Position, side: CastlingSide) -> String {
             "{turn} has lost the right to castle {wing}: the king or that rook has moved, or the rook was taken"
         );
     };
-    let (king_to, rook_to) = Move::new(king, rook, MoveKind::Castle).castling_targets();
-    let (king_path, others) =
-        (attacks::between(king, king_to).with(king_to), position.occupied().without(king).without(rook));
-    if let Some(blocker) = (others & (king_path | attacks::between(rook, rook_to).with(rook_to))).first() {
+    let (king_to, _) = Move::new(king, rook, MoveKind::Castle).castling_targets();
+    let ((king_path, both_paths), others) =
+        (position.castling_paths(rook), position.occupied().without(king).without(rook));
+    if let Some(blocker) = (others & both_paths).first() {
         return format!("{} stands in the way of castling", man_on(position, blocker));
     }
     if let Some(checker) = position.checkers().first() {

@@ -92,15 +92,22 @@ impl Position {
         capturers
     }
 
-    /// Whether the mover may castle now with `rook`, which has the right.
-    pub(super) fn may_castle(&self, rook: Square) -> bool {
+    /// The squares that castling with `rook` takes the king over and onto, and those that it takes either man.
+    #[inline(always)]
+    pub(crate) fn castling_paths(&self, rook: Square) -> (Bitboard, Bitboard) {
         let king = self.king(self.turn);
         let (king_to, rook_to) = Move::new(king, rook, MoveKind::Castle).castling_targets();
         let king_path = attacks::between(king, king_to).with(king_to);
+        (king_path, king_path | attacks::between(rook, rook_to).with(rook_to))
+    }
+
+    /// Whether the mover may castle now with `rook`, which has the right.
+    pub(super) fn may_castle(&self, rook: Square) -> bool {
+        let (king_path, both_paths) = self.castling_paths(rook);
         // In Chess960 the rook may have been shielding the king's new square, so it is lifted first.
-        let others = self.occupied().without(king).without(rook);
+        let others = self.occupied().without(self.king(self.turn)).without(rook);
         !self.in_check()
-            && others.is_disjoint(king_path | attacks::between(rook, rook_to).with(rook_to))
+            && others.is_disjoint(both_paths)
             && king_path.into_iter().all(|square| self.attackers(square, others).is_disjoint(self.by_color(!self.turn)))
     }
 }
