@@ -34,6 +34,12 @@ impl<T: Zeroable> LargeBuffer<T> {
 }
 
 impl<T> LargeBuffer<T> {
+    /// The element that the high bits of `hash` choose, at any length.
+    #[inline(always)]
+    pub fn slot(&self, hash: u64) -> &T {
+        &self[((u128::from(hash) * self.len as u128) >> 64) as usize]
+    }
+
     #[inline(always)]
     fn start(&self) -> *mut T {
         self.map.as_mut_ptr().wrapping_add(self.offset).cast()

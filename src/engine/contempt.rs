@@ -2,7 +2,7 @@
 
 use super::Opponent;
 use crate::rules::Position;
-use crate::score::WinModel;
+use crate::score::{CENTIPAWNS_PER_PAWN, WinModel};
 
 /// In centipawns, either way.
 pub const MAX_CONTEMPT: i32 = 100;
@@ -10,7 +10,6 @@ pub const MAX_CONTEMPT: i32 = 100;
 const RESPECTED_RATING: u32 = 3000;
 const RATING_PER_CENTIPAWN: u32 = 20;
 const MAX_CONTEMPT_BY_RATING: u32 = 50;
-const CENTIPAWNS_PER_PAWN: f64 = 100.0;
 
 #[derive(Default)]
 pub struct Contempt {

@@ -75,6 +75,8 @@ impl Core {
         let wanted: Vec<Move> = texts.iter().filter_map(|text| game.parse_move(text).ok()).collect();
         if wanted.is_empty() {
             self.notice("searchmoves names no legal move, so all moves are searched".into());
+        } else if let Some(error) = texts.iter().find_map(|text| game.parse_move(text).err()) {
+            self.notice(format!("searchmoves: {error}, so only the legal moves are searched"));
         }
         legal.into_iter().filter(|mv| wanted.is_empty() || wanted.contains(mv)).collect()
     }
@@ -119,7 +121,7 @@ impl Core {
 
         let (table, reporter) = (self.hash.shared.table(), Reporter::new(&self.sink, game, signals));
         let note = |lines: &[Variation]| {
-            if !has_clock && let Some(landmarks) = Landmarks::along(game.position(), moves, lines) {
+            if !has_clock && let Some(landmarks) = Landmarks::along(&table, game.position(), moves, lines) {
                 self.hash.shared.notes().landmarks = landmarks;
             }
         };
@@ -131,10 +133,7 @@ impl Core {
         };
         let mut task = Task::new(game.positions(), moves, &table, signals);
         (task.limits, task.lines, task.contempt, task.report) = (limits, self.lines, contempt, &report);
-        // Steps along a line count as one long search, so that the entries of the first do not grow old.
-        if !(builds_on_table && task.recall()) {
-            table.age();
-        }
+        task.open_table(builds_on_table);
         if game.position().is_dead(Effort::QUICK) {
             task.declare_dead();
         } else if let Some((_, tablebases)) = &self.tablebases {

@@ -10,7 +10,7 @@ use crate::arbiter::{Arbiter, Reason, Regulations};
 use crate::clock::{ChessClock, Credit};
 use crate::notation::{SanError, parse_san, side_name, write_fen};
 use crate::rules::{Game, Position};
-use crate::score::Evaluation;
+use crate::score::{CENTIPAWNS_PER_PAWN, Evaluation};
 
 /// An engine that has overstepped gets this long to answer `stop`. If it does not, it hangs.
 const STOP_GRACE: Duration = Duration::from_secs(1);
@@ -61,7 +61,7 @@ fn for_white(score: Evaluation, mover: Color) -> (String, i32) {
     let sign = mover.fold_wb(1, -1);
     match score {
         Evaluation::Centipawns(centipawns) => {
-            (format!("{:.2}", f64::from(sign * centipawns) / 100.0), sign * centipawns)
+            (format!("{:.2}", f64::from(sign * centipawns) / CENTIPAWNS_PER_PAWN), sign * centipawns)
         }
         Evaluation::Mate(moves @ 1..) => (format!("#{}", sign * moves), sign * MATE_CENTIPAWNS),
         Evaluation::Mate(moves) => (format!("#{}", sign * moves), -sign * MATE_CENTIPAWNS),

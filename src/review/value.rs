@@ -6,7 +6,7 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 
-use crate::score::Evaluation;
+use crate::score::{CENTIPAWNS_PER_PAWN, Evaluation};
 
 /// The logistic curve that Lichess fitted to its players' results, per centipawn. People go wrong far more than
 /// engines do, so it is much flatter than the engine's own win/draw/loss model.
@@ -77,7 +77,7 @@ impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&match *self {
             Self::DRAW => "0.00".into(),
-            Self::Centipawns(centipawns) => format!("{:+.2}", f64::from(centipawns) / 100.0),
+            Self::Centipawns(centipawns) => format!("{:+.2}", f64::from(centipawns) / CENTIPAWNS_PER_PAWN),
             Self::WhiteMates(0) | Self::BlackMates(0) => "mate".into(),
             Self::WhiteMates(moves) => format!("#{moves}"),
             Self::BlackMates(moves) => format!("#-{moves}"),

@@ -4,7 +4,7 @@ mod model;
 
 use std::ops::{Add, Neg, Sub};
 
-pub use model::{Evaluation, Wdl, WinModel};
+pub use model::{CENTIPAWNS_PER_PAWN, Evaluation, Wdl, WinModel};
 
 /// Plies still to search. Reductions can take it below zero.
 pub type Depth = i32;
@@ -71,6 +71,11 @@ impl Score {
     pub fn plies_to_mate(self) -> Option<Ply> {
         let plies = Self::MATE.0 - self.0.abs();
         (self.0.abs() >= Self::SLOWEST_MATE.0 && plies >= 0).then_some(plies as Ply)
+    }
+
+    /// Whether the mover mates in `moves` moves or fewer.
+    pub fn mates_within(self, moves: usize) -> bool {
+        self.is_win() && self.plies_to_mate().is_some_and(|plies| plies < 2 * moves)
     }
 
     /// Moves `percent` of the way to `other`. Proven results are never averaged.

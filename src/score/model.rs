@@ -2,6 +2,7 @@
 
 use super::Score;
 
+pub const CENTIPAWNS_PER_PAWN: f64 = 100.0;
 /// The model's two numbers with this little material on the board, and with this much. In between they are interpolated.
 const MATERIAL: [f64; 2] = [16.0, 78.0];
 // From `passant-lab fit-wdl`.
@@ -67,7 +68,8 @@ impl WinModel {
                 Evaluation::Centipawns(sign * (TABLEBASE_CENTIPAWNS + score.0.abs() - Score::TABLEBASE_WIN.0))
             }
             None => Evaluation::Centipawns(
-                ((100.0 * f64::from(score.0) / self.midpoint).round() as i32).clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS),
+                ((CENTIPAWNS_PER_PAWN * f64::from(score.0) / self.midpoint).round() as i32)
+                    .clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS),
             ),
         }
     }

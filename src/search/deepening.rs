@@ -49,7 +49,7 @@ impl<S: Simd> Searcher<'_, S> {
             let earlier = scores.iter().rev().take(TREND_ITERATIONS).next_back().copied().unwrap_or(score);
             scores.push(score);
             let outlook = Outlook {
-                node_share: moves[0].nodes as f64 / self.nodes.max(1) as f64,
+                node_share: root::node_share(&moves),
                 stability,
                 score_drop: ((earlier - score) + (last_score.unwrap_or(score) - score)) / 2,
             };
@@ -123,7 +123,7 @@ impl<S: Simd> Searcher<'_, S> {
 
     fn has_thought_enough(&mut self, score: Score, outlook: &Outlook) -> bool {
         let (limits, mate) = (self.task.limits, score.plies_to_mate());
-        let mate_found = score.is_win() && mate.zip(limits.mate).is_some_and(|(plies, moves)| plies < 2 * moves);
+        let mate_found = limits.mate.is_some_and(|moves| score.mates_within(moves));
         if mate_found || self.nodes >= limits.soft_nodes || self.task.is_out_of_time() {
             return true;
         }

@@ -11,7 +11,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::worker::Worker;
 use super::{MAX_DEPTH, Table, Task, Variation};
 use crate::eval::Network;
-use crate::score::Bound;
+use crate::score::{Bound, Depth};
 
 /// Room for the deepest line in an unoptimised build. Only the part in use costs memory.
 pub const STACK_BYTES: usize = 32 << 20;
@@ -72,14 +72,17 @@ impl Pool {
 }
 
 /// The thread whose move has the most support, by depth and score. A proven result overrides the vote.
+///
+/// Only the deeper half of the threads have a say. A thread that is an iteration behind may not yet have seen why its
+/// move fails, and its old score would outvote the one that has.
 fn vote(results: &[Vec<Variation>]) -> usize {
     let lines = || results.iter().enumerate().filter_map(|(thread, lines)| Some((thread, lines.first()?)));
-    let voters = || lines().filter(|&(thread, line)| thread == 0 || line.depth > 0);
-    let (Some(worst), Some(best)) =
-        (voters().map(|(_, line)| line.score).min(), voters().map(|(_, line)| line.score).max())
-    else {
-        return 0;
-    };
+    let mut depths: Vec<Depth> = lines().map(|(_, line)| line.depth).collect();
+    depths.sort_unstable();
+    let Some(&median) = depths.get(depths.len() / 2) else { return 0 };
+    let voters = || lines().filter(|(_, line)| line.depth >= median || line.depth > 0 && line.score.is_decisive());
+    let scores = || voters().map(|(_, line)| line.score);
+    let Some((worst, best)) = scores().min().zip(scores().max()) else { return 0 };
     let proven = if best.is_win() { Some(best) } else { worst.is_loss().then_some(worst) };
     let weight = |line: &Variation| i64::from(line.score - worst + BASE_VOTE) * i64::from(line.depth);
     let support = |line: &Variation| {
@@ -114,5 +117,11 @@ mod tests {
         assert_eq!(vote(&[&[result(1, Score(25), 10)], &others[..]].concat()), 2);
         assert_eq!(vote(&[&others[..], &[result(1, Score::mate_in(9), 3)]].concat()), 2);
         assert_eq!(vote(&[result(1, Score(0), 5), result(2, Score(900), 0), vec![]]), 0);
+    }
+
+    #[test]
+    fn a_thread_that_is_behind_cannot_bring_back_a_refuted_move() {
+        let (behind, ahead) = (result(1, Score(60), 11), result(2, Score(20), 12));
+        assert_eq!([vote(&[ahead.clone(), behind.clone()]), vote(&[behind, ahead])], [0, 1]);
     }
 }

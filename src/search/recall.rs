@@ -14,6 +14,9 @@ use super::{Table, Task, Variation};
 use crate::rules::{Game, Key, Move, Position};
 use crate::score::{Bound, Depth, MAX_PLY, Score};
 
+/// From this fifty-move count on, an analysis may well run into the draw.
+const NEARING_FIFTY_MOVES: u16 = 40;
+
 /// A tablebase result is not, since the next search may have other tables.
 fn can_be_recalled(score: Score) -> bool {
     !score.is_decisive() || score.plies_to_mate().is_some()
@@ -25,7 +28,7 @@ pub struct Landmarks(pub(super) Vec<(Key, Entry)>);
 
 impl Landmarks {
     /// The landmarks of `lines`, which are the best among `moves`. `None` unless every line is exact.
-    pub fn along(root: &Position, moves: &[Move], lines: &[Variation]) -> Option<Self> {
+    pub fn along(table: &Table, root: &Position, moves: &[Move], lines: &[Variation]) -> Option<Self> {
         if lines.iter().any(|line| line.bound != Bound::Exact) {
             return None;
         }
@@ -39,7 +42,7 @@ impl Landmarks {
                 if ply >= first_ply && (depth > 0 || score.is_decisive()) {
                     let (best_move, score, bound) = (Some(mv), score.relative_to_node(ply), Some(Bound::Exact));
                     let entry = Entry { best_move, score, bound, depth: depth.max(1), raw_eval: None, was_pv: true };
-                    entries.push((position.key(), entry));
+                    entries.push((table.salted(position.key()), entry));
                 }
                 position.play(mv);
                 score = -score;
@@ -54,8 +57,25 @@ impl Landmarks {
 }
 
 impl Task<'_> {
+    /// Begins a search that `builds_on_table` or not. Steps along a line count as one long search, so that the entries
+    /// of the first do not grow old.
+    pub fn open_table(&mut self, builds_on_table: bool) {
+        self.table.use_salt(if builds_on_table { self.salt() } else { 0 });
+        if !(builds_on_table && self.recall()) {
+            self.table.age();
+        }
+    }
+
+    /// A key says nothing of the way to its position, which matters once a draw by rule is within reach. Such an
+    /// analysis keeps its entries apart, so that its draws do not outlast their cause, nor older wins hide them.
+    fn salt(&self) -> u16 {
+        let count = Some(self.root().halfmoves()).filter(|&count| count >= NEARING_FIFTY_MOVES).unwrap_or(0);
+        // The keys of a cycle would cancel out under XOR.
+        Game::repeated_keys(self.game).into_iter().fold(count, |salt, key| salt.wrapping_add(key as u16))
+    }
+
     /// Lets the search build on what the table holds for the root. Returns whether it holds anything.
-    pub fn recall(&mut self) -> bool {
+    fn recall(&mut self) -> bool {
         let root = self.root();
         let entry = self.table.probe(root.key());
         if entry.bound == Some(Bound::Exact) {
@@ -64,10 +84,7 @@ impl Task<'_> {
         let children = self.root_moves.iter().map(|child| self.table.probe(root.after(child.mv).key()));
         let exact = children.filter(|entry| entry.bound == Some(Bound::Exact)).map(|entry| entry.depth + 1);
         let known = exact.fold(entry.depth, Depth::max);
-        // The table knows nothing of the way here, which matters once a draw by rule is within reach.
-        let has_repeated = !Game::repeated_keys(self.game).is_empty();
-        let safe = if has_repeated { 0 } else { TRUSTED_HALFMOVES.saturating_sub(root.halfmoves()) };
-        self.recalled_depth = known.min(safe.into());
+        self.recalled_depth = known.min(TRUSTED_HALFMOVES.saturating_sub(root.halfmoves()).into());
         known > 0
     }
 }

@@ -1,6 +1,8 @@
 //! The root node, which keeps a record for each of its moves and prunes none.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use fearless_simd::Simd;
@@ -24,13 +26,14 @@ pub struct RootMove {
     pub last_score: Option<Score>,
     /// Its scores over the iterations, smoothed. The next window opens around this.
     pub average: Option<Score>,
-    pub nodes: u64,
+    /// The nodes that all threads have spent on it. Clones share the count.
+    pub nodes: Arc<AtomicU64>,
     pub verdict: Option<Verdict>,
 }
 
 impl RootMove {
     pub fn new(mv: Move) -> Self {
-        Self { mv, line: None, last_score: None, average: None, nodes: 0, verdict: None }
+        Self { mv, line: None, last_score: None, average: None, nodes: Arc::default(), verdict: None }
     }
 
     pub fn score(&self) -> Option<Score> {
@@ -58,6 +61,12 @@ pub fn sort(moves: &mut [RootMove]) {
     moves.sort_by_key(|root| Reverse((root.rank(), root.score())));
 }
 
+/// The first move's part of all the nodes. One thread's own would mislead, as it skips what the others have searched.
+pub fn node_share(moves: &[RootMove]) -> f64 {
+    let nodes = |root: &RootMove| root.nodes.load(Relaxed);
+    nodes(&moves[0]) as f64 / moves.iter().map(nodes).sum::<u64>().max(1) as f64
+}
+
 impl<S: Simd> Searcher<'_, S> {
     /// Searches `moves` once. `skipped` better moves came before them, in earlier lines of a MultiPV search.
     pub(super) fn search_root(&mut self, moves: &mut [RootMove], skipped: usize, query: Query) -> Searched {
@@ -81,7 +90,9 @@ impl<S: Simd> Searcher<'_, S> {
             }
             let (candidate, nodes_before) = (self.candidate(node, &context, mv), self.nodes);
             let score = self.search_move::<Pv>(node, &candidate, 0)?;
-            root.nodes += self.nodes - nodes_before;
+            if !self.is_hunting {
+                root.nodes.fetch_add(self.nodes - nodes_before, Relaxed);
+            }
             root.line = (index == 0 || score > node.alpha).then(|| self.root_line(node, mv, score));
             if root.line.is_some() {
                 root.average = Some(root.average.map_or(score, |average| score.towards(average, 50)));

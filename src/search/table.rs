@@ -124,13 +124,15 @@ impl Entry {
 pub struct Table {
     clusters: LargeBuffer<Cluster>,
     generation: AtomicU8,
+    /// Mixed into the keys. Entries that were stored with another salt are not found.
+    salt: AtomicU16,
 }
 
 impl Table {
     /// The memory is only reserved. `clear` touches it, so that no search has to.
     pub fn new(megabytes: usize) -> io::Result<Self> {
         let clusters = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Cluster>());
-        Ok(Self { clusters: LargeBuffer::zeroed(clusters)?, generation: 0.into() })
+        Ok(Self { clusters: LargeBuffer::zeroed(clusters)?, generation: 0.into(), salt: 0.into() })
     }
 
     pub fn megabytes(&self) -> usize {
@@ -153,10 +155,21 @@ impl Table {
         self.generation.load(Relaxed)
     }
 
+    /// Sets aside all entries but those that were stored with the same `salt`. They are not lost.
+    pub(super) fn use_salt(&self, salt: u16) {
+        self.salt.store(salt, Relaxed);
+    }
+
+    /// The key as it is stored. Salting it again undoes this.
+    #[inline(always)]
+    pub(super) fn salted(&self, key: Key) -> Key {
+        key ^ Key::from(self.salt.load(Relaxed))
+    }
+
     /// The high bits of a key choose the cluster, at any table size, and the low bits are kept to recognise it.
     #[inline(always)]
     fn cluster(&self, key: Key) -> &Cluster {
-        &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
+        self.clusters.slot(key)
     }
 
     #[inline(always)]
@@ -171,11 +184,11 @@ impl Table {
 
     #[inline(always)]
     pub fn probe(&self, key: Key) -> Entry {
-        let cluster = self.cluster(key);
+        let (cluster, check) = (self.cluster(key), self.salted(key) as u16);
         let mut data = Entry::MISSING.pack(0);
         // Which way matches cannot be predicted, so none is branched on. The first wins, as in `store`.
         for way in (0..WAYS).rev() {
-            let matches = cluster.keys[way].load(Relaxed) == key as u16;
+            let matches = cluster.keys[way].load(Relaxed) == check;
             data = std::hint::select_unpredictable(matches, cluster.data[way].load(Relaxed), data);
         }
         Entry::unpack(data)
@@ -183,12 +196,12 @@ impl Table {
 
     #[inline(always)]
     pub fn store(&self, key: Key, mut entry: Entry) {
-        let cluster = self.cluster(key);
+        let (cluster, check) = (self.cluster(key), self.salted(key) as u16);
         let (mut victim, mut least_worth) = (0, Depth::MAX);
         for way in 0..WAYS {
             let data = cluster.data[way].load(Relaxed);
             let (old, age) = (Entry::unpack(data), self.searches_since(data));
-            if cluster.keys[way].load(Relaxed) == key as u16 {
+            if cluster.keys[way].load(Relaxed) == check {
                 // A search that failed low has no move of its own, and the old one is still the best guess.
                 let best_move = entry.best_move.or(old.best_move);
                 let much_deeper =
@@ -203,7 +216,7 @@ impl Table {
                 (victim, least_worth) = (way, worth);
             }
         }
-        cluster.keys[victim].store(key as u16, Relaxed);
+        cluster.keys[victim].store(check, Relaxed);
         cluster.data[victim].store(entry.pack(self.generation()), Relaxed);
     }
 
@@ -213,8 +226,10 @@ impl Table {
         if data == 0 { Depth::MIN } else { Entry::unpack(data).depth - DEPTH_PER_SEARCH * self.searches_since(data) }
     }
 
-    /// Stores an exact entry, unless a deeper one is there. One ply deeper with another score is an unfinished iteration.
-    pub(super) fn mark(&self, key: Key, entry: Entry) {
+    /// Stores an exact entry under a key that has its salt, unless a deeper one is there. One ply deeper with another
+    /// score is an unfinished iteration.
+    pub(super) fn mark(&self, salted: Key, entry: Entry) {
+        let key = self.salted(salted);
         let old = self.probe(key);
         if old.bound != Some(Bound::Exact) || old.depth <= entry.depth + Depth::from(old.score != entry.score) {
             self.store(key, Entry { raw_eval: old.raw_eval, ..entry });

@@ -16,7 +16,7 @@ use crate::clock::ClockReading;
 use crate::engine::{Core, Engine, Event, Limits, Setting, bench};
 use crate::notation::{draw_board, write_perft};
 use crate::rules::Game;
-use crate::score::{Evaluation, WinModel};
+use crate::score::{CENTIPAWNS_PER_PAWN, Evaluation, WinModel};
 use crate::search::Signals;
 
 const HELP: &str = "\
@@ -197,7 +197,10 @@ fn describe_evaluation(core: &Core, game: &Game) -> String {
     let position = game.position();
     match WinModel::for_material(position.material()).evaluation(core.evaluate(position)) {
         Evaluation::Centipawns(centipawns) if !position.in_check() => {
-            format!("Evaluation: {:+.2} for White", f64::from(position.turn().fold_wb(centipawns, -centipawns)) / 100.0)
+            format!(
+                "Evaluation: {:+.2} for White",
+                f64::from(position.turn().fold_wb(centipawns, -centipawns)) / CENTIPAWNS_PER_PAWN
+            )
         }
         _ => "Evaluation: none, as the mover is in check".into(),
     }

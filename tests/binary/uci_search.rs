@@ -168,6 +168,7 @@ fn gives_whole_multipv_batches() {
         }
     }
     assert_eq!(engine.search("", "", "depth 2 searchmoves 0000").notices().len(), 1);
+    assert!(engine.search("", "", "depth 2 searchmoves e2e4 a1a8").notices()[0].contains("a1a8 is not legal"));
 }
 
 #[test]

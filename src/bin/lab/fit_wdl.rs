@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use passant::lab::notation::{Letters, Reader, Record};
 use passant::lab::rules::Position;
-use passant::lab::score::WinModel;
+use passant::lab::score::{CENTIPAWNS_PER_PAWN, WinModel};
 
 /// Scores beyond this many centipawns say nothing about the curve.
 const MAX_CENTIPAWNS: f64 = 400.0;
@@ -52,7 +52,11 @@ fn samples(record: &Record) -> Vec<Sample> {
         let pawns: f64 = comment.strip_prefix("[%eval ")?.split([',', ']']).next()?.parse().ok()?;
         // The games show scores through the model that this build has.
         let score = pawns * WinModel::for_material(position.material()).midpoint;
-        (100.0 * pawns.abs() <= MAX_CENTIPAWNS).then_some(Sample { score, material: position.material(), result })
+        (CENTIPAWNS_PER_PAWN * pawns.abs() <= MAX_CENTIPAWNS).then_some(Sample {
+            score,
+            material: position.material(),
+            result,
+        })
     };
     record.commented_positions().filter_map(sample).collect()
 }
@@ -96,7 +100,7 @@ pub fn run(args: &Args) -> Result<()> {
     println!("MIDPOINT {:?}, SPREAD {:?}, from {} positions", &parameters[..2], &parameters[2..], fitted.len());
     println!("lead (cp)  positions  predicted  actual");
     for band in 0..(MAX_CENTIPAWNS / BAND_CENTIPAWNS) as usize {
-        let lead = |sample: &Sample| 100.0 * sample.score.abs() / sample.model(parameters).midpoint;
+        let lead = |sample: &Sample| CENTIPAWNS_PER_PAWN * sample.score.abs() / sample.model(parameters).midpoint;
         let inside: Vec<&Sample> =
             held_out.iter().filter(|sample| (lead(sample) / BAND_CENTIPAWNS) as usize == band).collect();
         let percent = |value: &dyn Fn(&Sample) -> f64| {

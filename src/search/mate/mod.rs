@@ -63,7 +63,7 @@ pub fn solve(pool: &Pool, level: Level, task: Task<'_>, moves: usize) -> Solutio
         let found = pool.search(level, &task);
         let Some(best) = found.first() else { break };
         let (depth, plies) = (best.depth, best.score.plies_to_mate());
-        let is_short = best.score.is_win() && plies.is_some_and(|plies| plies < 2 * moves);
+        let is_short = best.score.mates_within(moves);
         let is_solved = is_short && ends_in_mate(task.root(), best);
         let is_mated = best.score.is_loss() && plies.is_some();
         // Only the clock, the depth limit or a mate ends a turn early.

@@ -39,7 +39,7 @@ impl Proofs {
     }
 
     fn bucket(&self, key: Key) -> &Bucket {
-        &self.0[((u128::from(key) * self.0.len() as u128) >> 64) as usize]
+        self.0.slot(key)
     }
 
     pub fn prefetch(&self, key: Key) {

@@ -73,6 +73,37 @@ fn a_remembered_line_does_not_hide_a_repetition() {
 }
 
 #[test]
+fn a_draw_by_rule_does_not_outlast_its_cause_even_in_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let (rook, queenless) = ("8/8/8/4k3/8/8/8/KR6 w - -", "rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1");
+    for (drawn, open) in [
+        ((&*format!("{rook} 85 100"), ""), (&*format!("{rook} 0 1"), "")),
+        ((queenless, "g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1"), (queenless, "g1f3 g8f6 f3g1")),
+    ] {
+        let mut engine = with_file(&folder.path().join("hash"));
+        engine.send("setoption name UCI_AnalyseMode value true");
+        assert_eq!(engine.search(drawn.0, drawn.1, "depth 16").score(), "cp 0");
+        assert!(press(&mut engine, "Save Hash").contains("saved"));
+        assert_ne!(engine.search(open.0, open.1, "depth 10").score(), "cp 0");
+        assert!(press(&mut engine, "Load Hash").contains("loaded"));
+        assert_ne!(engine.search(open.0, open.1, "depth 10").score(), "cp 0");
+        assert_eq!(engine.search(drawn.0, drawn.1, "depth 16").score(), "cp 0");
+    }
+}
+
+#[test]
+fn an_analysis_that_was_kept_apart_is_regained_too() {
+    let (folder, fen) = (tempfile::tempdir().unwrap(), "r3k2r/8/2n5/3p4/3P4/2N5/8/R3K2R w - - 50 60");
+    let mut engine = with_file(&folder.path().join("hash"));
+    let first = engine.send("setoption name UCI_AnalyseMode value true").search(fen, "", SEARCH);
+    press(&mut engine, "Save Hash");
+    press(&mut engine, "Load Hash");
+    let [spent, fresh] =
+        [engine.search(fen, "", SEARCH), first].map(|answer| answer.last("nodes")[0].parse::<u64>().unwrap());
+    assert!(spent < fresh / 10, "{spent} nodes of {fresh}");
+}
+
+#[test]
 fn saves_during_a_search_which_goes_on() {
     let (folder, mut engine) = (tempfile::tempdir().unwrap(), Uci::start());
     let path = folder.path().join("hash");
