@@ -10,7 +10,7 @@ use super::{Core, Event, Limits, Line, Setting, Statistics};
 use crate::clock::Budget;
 use crate::rules::{Effort, Game, Move};
 use crate::score::{Bound, Depth, Score};
-use crate::search::{Landmarks, MAX_DEPTH, Progress, SearchLimits, Signals, Task, Totals, Variation, solve_mate};
+use crate::search::{Landmarks, MAX_DEPTH, Progress, SearchLimits, Signals, Task, Team, Totals, Variation, solve_mate};
 
 /// A book move is searched this deep, in a millisecond or so, because GUIs expect a score and a move to ponder on.
 const BOOK_MOVE_DEPTH: u32 = 6;
@@ -133,6 +133,7 @@ impl Core {
         };
         let mut task = Task::new(game.positions(), moves, &table, signals);
         (task.limits, task.lines, task.contempt, task.report) = (limits, self.lines, contempt, &report);
+        task.team = (has_clock && self.pool.threads() > 1).then(Team::default);
         task.open_table(builds_on_table);
         if game.position().is_dead(Effort::QUICK) {
             task.declare_dead();

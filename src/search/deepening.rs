@@ -38,12 +38,15 @@ impl<S: Simd> Searcher<'_, S> {
                 }
                 break;
             }
-            stability = if best[0].moves[0] == moves[0].mv { stability + 1 } else { 0 };
+            let holds = best[0].moves[0] == moves[0].mv && !self.is_disputed(moves[0].mv);
+            stability = if holds { stability + 1 } else { 0 };
             best = moves[..count].iter().filter_map(RootMove::published).collect();
             let score = moves[0].score().unwrap_or(Score::DRAW);
             self.offer_hunt(score);
             self.prefer_quarry(&mut best[0]);
-            self.report(Progress::Lines(&best));
+            if !self.is_silent() {
+                self.report(Progress::Lines(&best));
+            }
 
             let score = self.quarry.as_ref().map_or(score, |mate| mate.score.max(score));
             let earlier = scores.iter().rev().take(TREND_ITERATIONS).next_back().copied().unwrap_or(score);
@@ -103,6 +106,7 @@ impl<S: Simd> Searcher<'_, S> {
             let depth = (self.root_depth - fail_highs.min(MAX_FAIL_HIGH_REDUCTION)).max(1);
             let score = self.search_root(&mut moves[line..end], line, Query::window(alpha, beta, depth))?;
             root::sort(&mut moves[line..end]);
+            self.advise(moves[0].mv);
             if score <= alpha {
                 (beta, alpha, fail_highs) = (Score((alpha.0 + beta.0) / 2), (score - delta).max(-Score::INFINITE), 0);
                 self.stop_on_ponder_hit = false;

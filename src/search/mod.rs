@@ -23,6 +23,7 @@ mod static_eval;
 mod table;
 mod table_file;
 mod task;
+mod team;
 mod worker;
 
 pub use limits::{MAX_DEPTH, SearchLimits, Signals};
@@ -37,5 +38,6 @@ pub use static_eval::network_units;
 pub use table::Table;
 pub use table_file::{Provenance, TableFile};
 pub use task::{Progress, Task, Totals, Variation};
+pub use team::Team;
 #[cfg(feature = "lab")]
 pub use worker::Worker;

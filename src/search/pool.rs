@@ -74,7 +74,8 @@ impl Pool {
 /// The thread whose move has the most support, by depth and score. A proven result overrides the vote.
 ///
 /// Only the deeper half of the threads have a say. A thread that is an iteration behind may not yet have seen why its
-/// move fails, and its old score would outvote the one that has.
+/// move fails, and its old score would outvote the one that has. A helper on its own must be deeper than the main
+/// thread to overrule it, since of two scores at one depth the higher is as often the error.
 fn vote(results: &[Vec<Variation>]) -> usize {
     let lines = || results.iter().enumerate().filter_map(|(thread, lines)| Some((thread, lines.first()?)));
     let mut depths: Vec<Depth> = lines().map(|(_, line)| line.depth).collect();
@@ -85,11 +86,12 @@ fn vote(results: &[Vec<Variation>]) -> usize {
     let Some((worst, best)) = scores().min().zip(scores().max()) else { return 0 };
     let proven = if best.is_win() { Some(best) } else { worst.is_loss().then_some(worst) };
     let weight = |line: &Variation| i64::from(line.score - worst + BASE_VOTE) * i64::from(line.depth);
-    let support = |line: &Variation| {
-        voters().filter(|(_, other)| other.moves[0] == line.moves[0]).map(|(_, other)| weight(other)).sum::<i64>()
-    };
-    let merit = |&(_, line): &(usize, &Variation)| {
-        (proven == Some(line.score), support(line), line.bound == Bound::Exact, weight(line))
+    let main_depth = results[0].first().map_or(0, |line| line.depth);
+    let merit = |&(thread, line): &(usize, &Variation)| {
+        let backers = || voters().filter(|(_, other)| other.moves[0] == line.moves[0]);
+        let may_stand = thread == 0 || line.depth > main_depth || backers().count() > 1;
+        let support: i64 = backers().map(|(_, other)| weight(other)).sum();
+        (proven == Some(line.score), may_stand, support, line.bound == Bound::Exact, weight(line))
     };
     // Reversed, so that a tie goes to the main thread.
     voters().rev().max_by_key(merit).map_or(0, |(thread, _)| thread)
@@ -123,5 +125,11 @@ mod tests {
     fn a_thread_that_is_behind_cannot_bring_back_a_refuted_move() {
         let (behind, ahead) = (result(1, Score(60), 11), result(2, Score(20), 12));
         assert_eq!([vote(&[ahead.clone(), behind.clone()]), vote(&[behind, ahead])], [0, 1]);
+    }
+
+    #[test]
+    fn a_lone_helper_at_the_same_depth_overrules_only_with_a_proof() {
+        let with = |score| vote(&[result(1, Score(20), 12), result(2, score, 12)]);
+        assert_eq!([with(Score(60)), with(Score::mate_in(9))], [0, 1]);
     }
 }

@@ -67,7 +67,7 @@ impl<S: Simd> Searcher<'_, S> {
         let (score, raw_eval) = (node.best_score.relative_to_node(self.ply), node.entry.raw_eval);
         let entry =
             Entry { best_move: node.best_move, score, bound: Some(bound), depth, raw_eval, was_pv: node.was_pv };
-        self.table.store(node.position.key(), entry);
+        self.table.store_under(self.tenure(), node.position.key(), entry);
     }
 
     /// Probes right after a capture or pawn move, where the result does not depend on the fifty-move count.

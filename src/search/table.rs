@@ -22,8 +22,7 @@ const DEPTH_OFFSET: Depth = -2;
 const EVAL_FLIP: u16 = 1 << 15;
 /// Where `Entry::pack` puts the evaluation.
 const EVAL_BITS: u64 = 0xffff << 32;
-/// An entry this much deeper outlasts a new bound for its position. On a principal variation it needs the bonus too.
-const KEPT_IF_DEEPER_BY: Depth = 4;
+/// An entry needs this much more of a lead in depth to outlast one from a principal variation.
 const PV_DEPTH_BONUS: Depth = 2;
 /// What an entry loses in worth with each later search.
 const DEPTH_PER_SEARCH: Depth = 4;
@@ -121,6 +120,26 @@ impl Entry {
     }
 }
 
+/// When an entry of the current search outlasts a shallower one for its position.
+#[derive(Clone, Copy)]
+pub(super) struct Tenure {
+    /// The lead in depth that it needs.
+    lead: Depth,
+    yields_to_exact: bool,
+}
+
+impl Tenure {
+    pub const USUAL: Self = Self { lead: 4, yields_to_exact: true };
+    /// A thread that is behind would otherwise undo the work of one that is ahead.
+    pub const IN_TEAM: Self = Self { lead: 2, yields_to_exact: false };
+
+    #[inline(always)]
+    fn keeps(self, old: &Entry, new: &Entry) -> bool {
+        let much_deeper = old.depth >= new.depth + self.lead + PV_DEPTH_BONUS * Depth::from(new.was_pv);
+        much_deeper && !(self.yields_to_exact && new.bound == Some(Bound::Exact))
+    }
+}
+
 pub struct Table {
     clusters: LargeBuffer<Cluster>,
     generation: AtomicU8,
@@ -195,7 +214,12 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn store(&self, key: Key, mut entry: Entry) {
+    pub fn store(&self, key: Key, entry: Entry) {
+        self.store_under(Tenure::USUAL, key, entry);
+    }
+
+    #[inline(always)]
+    pub(super) fn store_under(&self, tenure: Tenure, key: Key, mut entry: Entry) {
         let (cluster, check) = (self.cluster(key), self.salted(key) as u16);
         let (mut victim, mut least_worth) = (0, Depth::MAX);
         for way in 0..WAYS {
@@ -204,9 +228,7 @@ impl Table {
             if cluster.keys[way].load(Relaxed) == check {
                 // A search that failed low has no move of its own, and the old one is still the best guess.
                 let best_move = entry.best_move.or(old.best_move);
-                let much_deeper =
-                    old.depth >= entry.depth + KEPT_IF_DEEPER_BY + PV_DEPTH_BONUS * Depth::from(entry.was_pv);
-                if much_deeper && age == 0 && entry.bound != Some(Bound::Exact) {
+                if age == 0 && tenure.keeps(&old, &entry) {
                     entry = old;
                 }
                 return cluster.data[way].store(Entry { best_move, ..entry }.pack(self.generation()), Relaxed);
@@ -334,6 +356,21 @@ mod tests {
         table.age();
         table.store(7, entry(2, 1));
         assert_eq!(table.probe(7).depth, 2);
+    }
+
+    #[test]
+    fn a_team_keeps_deep_entries_that_one_thread_would_replace() {
+        let depths_left = |new: Entry| {
+            [Tenure::USUAL, Tenure::IN_TEAM].map(|tenure| {
+                let table = Table::new(1).unwrap();
+                table.store(7, entry(12, 1));
+                table.store_under(tenure, 7, new);
+                table.probe(7).depth
+            })
+        };
+        assert_eq!(depths_left(entry(11, 1)), [11, 11]);
+        assert_eq!(depths_left(entry(10, 1)), [10, 12]);
+        assert_eq!(depths_left(Entry { bound: Some(Bound::Exact), ..entry(2, 1) }), [2, 12]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::root::RootMove;
-use super::{SearchLimits, Signals, Table};
+use super::{SearchLimits, Signals, Table, Team};
 use crate::rules::{Move, Position};
 use crate::score::{Bound, Depth, Ply, Score};
 use crate::tablebase::{Tablebases, Verdict};
@@ -49,6 +49,8 @@ pub struct Task<'a> {
     pub lines: usize,
     /// How much worse than even a draw is for the root's mover.
     pub contempt: i32,
+    /// Present when several threads play on a clock.
+    pub team: Option<Team>,
     /// Iterations up to this one take up an earlier analysis.
     pub(super) recalled_depth: Depth,
     pub report: &'a (dyn Fn(Progress<'_>, Totals) + Sync),
@@ -71,6 +73,7 @@ impl<'a> Task<'a> {
             limits: SearchLimits::default(),
             lines: 1,
             contempt: 0,
+            team: None,
             recalled_depth: -1,
             report: &|_, _| {},
             finished: AtomicBool::new(false),

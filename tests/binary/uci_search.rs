@@ -4,7 +4,7 @@ mod contempt;
 mod hash;
 mod mates;
 
-use passant::Ending;
+use passant::{Ending, Game};
 
 use crate::harness::{Uci, after, played};
 
@@ -205,6 +205,16 @@ fn plays_a_whole_game_with_assertions_on() {
         assert!(answer.notices().is_empty(), "{answer:?}");
         moves += &format!(" {}", answer.best());
     }
+}
+
+#[test]
+fn threads_on_a_clock_skip_their_earliest_lines_but_never_the_last() {
+    let mut engine = Uci::start();
+    engine.send("setoption name Threads value 2");
+    let timed = engine.search("", "", "wtime 9000000 btime 9000000 depth 7").verified(&Game::default());
+    let mut times = timed.scored().into_iter().rev().skip(1).map(|line| after(line, "time")[0].parse::<u64>().unwrap());
+    assert!(times.all(|time| time >= 20) && timed.last("depth")[0] == "7", "{timed:?}");
+    assert!(engine.search("", "", "depth 7").scored().len() >= 7);
 }
 
 #[test]
