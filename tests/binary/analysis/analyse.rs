@@ -80,6 +80,21 @@ fn ctrl_c_ends_an_unlimited_search_with_its_best_so_far() {
     assert!(ran.status == 0 && reports(&ran.stdout)[0]["bestmove"].is_string(), "{}", ran.stderr);
 }
 
+#[cfg(unix)]
+#[test]
+fn an_interrupted_batch_gives_only_its_finished_positions() {
+    let folder = Folder::new();
+    // At this depth the mate takes no time, and the opening would take years.
+    let opening = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -";
+    let (input, hash) = (folder.write("in.epd", format!("{BLACK_MATES}\n{opening}\n")), folder.path("h"));
+    for way in [["--threads", "1"], ["--hash-file", &hash]] {
+        let ran =
+            interrupt(&[&["analyse", &input, "--depth", "99", "--json", "--hash", "1"], &way[..]].concat(), false);
+        assert!(ran.status == 1 && ran.stderr.contains("interrupted after 1 position"), "{}", ran.stderr);
+        assert_eq!(reports(&ran.stdout).len(), 1, "{}", ran.stdout);
+    }
+}
+
 #[test]
 fn other_languages_are_read_by_flag_and_never_guessed() {
     let fen = |arguments: &[&str]| json(&[&["analyse", "--depth", "1"], arguments].concat(), "")[0]["fen"].clone();
