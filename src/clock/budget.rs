@@ -18,8 +18,9 @@ const INCREMENT_SHARE: f64 = 0.7;
 const LAG_RESERVE_MOVES: f64 = 250.0;
 /// Moves further from the control than this are planned as if it were this near.
 const MAX_PLANNED_MOVES: f64 = 36.0;
-/// A move of a period aims for this part of an even share.
-const SHARE_IN_A_PERIOD: f64 = 0.9;
+/// A move of a period aims for this many even shares. Most moves settle well short of their aim, so at 1 or less the
+/// time would pile up for the period's last moves.
+const SHARE_IN_A_PERIOD: f64 = 1.4;
 /// Every move of a period is sure of this part of an even share.
 const GUARANTEED_SHARE: f64 = 1.0 / 3.0;
 const HARD_OVER_SOFT: f64 = 5.0;

@@ -134,6 +134,20 @@ fn doubt_earns_more_time_but_never_past_the_hard_limit() {
 }
 
 #[test]
+fn calm_moves_do_not_leave_a_periods_time_to_its_end() {
+    let (mut manager, mut time) = (ClockManager::default(), secs(120.0));
+    let calm = Outlook { node_share: 0.8, stability: 9, score_drop: 0 };
+    let mut spend = |moves| {
+        let reading = ClockReading { time, increment: Duration::ZERO, moves_to_go: Some(moves) };
+        let spent = manager.budget(reading, Duration::ZERO).soft_limit(&calm).unwrap();
+        time -= spent;
+        spent
+    };
+    let [first_half, second_half]: [Duration; 2] = [21..=40, 1..=20].map(|moves| moves.rev().map(&mut spend).sum());
+    assert!(first_half > second_half, "{first_half:?} {second_half:?}");
+}
+
+#[test]
 fn even_the_fastest_controls_survive_a_freeze_of_150_ms_on_any_move() {
     let overhead = Duration::from_millis(10);
     for (control, seed) in ["20/1", "0.3+0.02", "1+0.02", "4+0.04"]
