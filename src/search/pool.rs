@@ -1,4 +1,4 @@
-//! Lazy SMP: every thread runs the same search, and they help each other only through the table.
+//! Lazy SMP: every thread runs the same search, and they help each other mainly through the table.
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -59,10 +59,10 @@ impl Pool {
     /// Runs `task` to its end and returns the best lines, or nothing if the main thread panicked.
     pub fn search(&self, level: Level, task: &Task<'_>) -> Vec<Variation> {
         let mut results = self.threads.broadcast(|thread| {
-            let is_main = thread.index() == 0;
+            let index = thread.index();
             // A bug in one search must not take the process, and the game, with it.
-            let lines = catch_unwind(AssertUnwindSafe(|| self.worker(thread.index()).search(level, task, is_main)));
-            task.finished.fetch_or(is_main, Relaxed);
+            let lines = catch_unwind(AssertUnwindSafe(|| self.worker(index).search(level, task, index)));
+            task.finished.fetch_or(index == 0, Relaxed);
             lines.unwrap_or_default()
         });
         // A fixed depth or a mate is what the main thread was asked for, and a vote might return something else.
@@ -74,8 +74,7 @@ impl Pool {
 /// The thread whose move has the most support, by depth and score. A proven result overrides the vote.
 ///
 /// Only the deeper half of the threads have a say. A thread that is an iteration behind may not yet have seen why its
-/// move fails, and its old score would outvote the one that has. A helper on its own must be deeper than the main
-/// thread to overrule it, since of two scores at one depth the higher is as often the error.
+/// move fails, and its old score would outvote the one that has.
 fn vote(results: &[Vec<Variation>]) -> usize {
     let lines = || results.iter().enumerate().filter_map(|(thread, lines)| Some((thread, lines.first()?)));
     let mut depths: Vec<Depth> = lines().map(|(_, line)| line.depth).collect();
@@ -86,12 +85,10 @@ fn vote(results: &[Vec<Variation>]) -> usize {
     let Some((worst, best)) = scores().min().zip(scores().max()) else { return 0 };
     let proven = if best.is_win() { Some(best) } else { worst.is_loss().then_some(worst) };
     let weight = |line: &Variation| i64::from(line.score - worst + BASE_VOTE) * i64::from(line.depth);
-    let main_depth = results[0].first().map_or(0, |line| line.depth);
-    let merit = |&(thread, line): &(usize, &Variation)| {
-        let backers = || voters().filter(|(_, other)| other.moves[0] == line.moves[0]);
-        let may_stand = thread == 0 || line.depth > main_depth || backers().count() > 1;
-        let support: i64 = backers().map(|(_, other)| weight(other)).sum();
-        (proven == Some(line.score), may_stand, support, line.bound == Bound::Exact, weight(line))
+    let merit = |&(_, line): &(usize, &Variation)| {
+        let backers = voters().filter(|(_, other)| other.moves[0] == line.moves[0]);
+        let support: i64 = backers.map(|(_, other)| weight(other)).sum();
+        (proven == Some(line.score), support, line.bound == Bound::Exact, weight(line))
     };
     // Reversed, so that a tie goes to the main thread.
     voters().rev().max_by_key(merit).map_or(0, |(thread, _)| thread)
@@ -128,8 +125,8 @@ mod tests {
     }
 
     #[test]
-    fn a_lone_helper_at_the_same_depth_overrules_only_with_a_proof() {
+    fn at_one_depth_the_better_score_wins_and_a_tie_goes_to_the_main_thread() {
         let with = |score| vote(&[result(1, Score(20), 12), result(2, score, 12)]);
-        assert_eq!([with(Score(60)), with(Score::mate_in(9))], [0, 1]);
+        assert_eq!([Score(19), Score(20), Score(21), Score::mate_in(9)].map(with), [0, 0, 1, 1]);
     }
 }

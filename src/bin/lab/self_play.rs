@@ -45,7 +45,7 @@ impl Player {
         self.table.age();
         let mut task = Task::new(game, &moves, &self.table, &signals);
         (task.limits.soft_nodes, task.limits.nodes) = (self.soft_nodes, HARD_OVER_SOFT * self.soft_nodes);
-        self.worker.search(Level::new(), &task, true).pop()
+        self.worker.search(Level::new(), &task, 0).pop()
     }
 }
 
