@@ -4,12 +4,12 @@ use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use shakmaty::{Board, Color, Square};
+use shakmaty::{Board, Color};
 
 use super::complain;
 use super::input::{Reading, Source, Tally};
 use crate::diagram::{Arrow, Diagram, Paper, Set, Sheets};
-use crate::notation::Unread;
+use crate::notation::{Unread, parse_board};
 use crate::storage::write_atomically;
 
 const IMAGE_EXTENSIONS: [&str; 4] = ["pdf", "png", "jpg", "svg"];
@@ -50,21 +50,6 @@ pub struct Args {
     paper: Option<Paper>,
 }
 
-/// The men of a FEN that gives no position. A diagram needs nothing else, and a teacher's may have no kings.
-fn bare_board(text: &str) -> Option<Board> {
-    let mut words = text.split_whitespace();
-    let board = words.next()?.parse().ok()?;
-    // A word that is no field in its place may be a move, which would be lost.
-    let is_field = |(index, word): (usize, &str)| match index {
-        _ if word.parse::<u32>().is_ok() => true,
-        0 => matches!(word, "w" | "b" | "W" | "B"),
-        1 => word.chars().all(|c| matches!(c.to_ascii_lowercase(), '-' | 'k' | 'q' | 'a'..='h')),
-        2 => word == "-" || word.parse::<Square>().is_ok(),
-        _ => false,
-    };
-    words.enumerate().all(is_field).then_some(board)
-}
-
 fn read_board(args: &Args, source: &Source) -> Result<Board> {
     let (mut items, number) = (source.items(&args.reading), args.game.unwrap_or(1));
     let item = items.find(|item| item.as_ref().map_or(true, |item| item.number == number as usize));
@@ -73,7 +58,7 @@ fn read_board(args: &Args, source: &Source) -> Result<Board> {
         complain("note: this is the first of several in the input; --game chooses another");
     }
     if let Unread::Position(text) = &item.entry.unread
-        && let Some(board) = bare_board(text)
+        && let Some(board) = parse_board(text)
     {
         return Ok(board);
     }

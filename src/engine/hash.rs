@@ -84,15 +84,19 @@ impl Hash {
         self.never_clear || matches!(self.origin, Origin::JustLoaded | Origin::Loaded)
     }
 
-    /// Comes before the table loses its contents, so that the timer cannot save what is left over the file.
-    fn disown_file(&self) {
-        self.saver.send(Order::Cleared);
-        self.saver.wait();
+    pub fn clear(&mut self, pool: &Pool) {
+        self.clear_or_replace(None, pool);
     }
 
-    pub fn clear(&mut self, pool: &Pool) {
-        self.disown_file();
-        pool.clear(&mut self.shared.table_mut());
+    fn clear_or_replace(&mut self, replacement: Option<Table>, pool: &Pool) {
+        // First, so that the timer cannot save what is left over the file.
+        self.saver.send(Order::Cleared);
+        self.saver.wait();
+        let mut table = self.shared.table_mut();
+        if let Some(replacement) = replacement {
+            *table = replacement;
+        }
+        pool.clear(&mut table);
         self.shared.notes().landmarks = Landmarks::default();
         self.origin = Origin::Searches;
     }
@@ -131,10 +135,7 @@ impl Hash {
         } else {
             check_memory(megabytes.saturating_sub(self.megabytes()))?;
             // The new table is only reserved until it is cleared, by when the old one is gone.
-            let table = Table::new(megabytes)?;
-            self.disown_file();
-            *self.shared.table_mut() = table;
-            self.clear(pool);
+            self.clear_or_replace(Some(Table::new(megabytes)?), pool);
             Ok(())
         }
     }

@@ -14,6 +14,8 @@ mod resources;
 mod saver;
 mod settings;
 mod sparring;
+#[cfg(test)]
+mod tests;
 mod thinking;
 
 use std::io;

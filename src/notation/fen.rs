@@ -1,6 +1,7 @@
 //! FEN, with Shredder and X-FEN castling, and the position part of EPD.
 
 use shakmaty::fen::Fen;
+use shakmaty::{Board, Square};
 
 use crate::rules::{Game, Position, Repair};
 
@@ -37,6 +38,21 @@ pub fn parse_fen(text: &str) -> Result<(Position, Vec<Repair>), FenError> {
         return Err(FenError("this FEN is for a chess variant".into()));
     }
     Position::from_setup(setup).map_err(|error| FenError(format!("impossible position: {error}")))
+}
+
+/// The men of a FEN that need not give a position. A diagram needs nothing else, and a teacher's may have no kings.
+pub fn parse_board(text: &str) -> Option<Board> {
+    let mut words = text.split_whitespace();
+    let board = words.next()?.parse().ok()?;
+    // A word that is no field in its place may be a move, which would be lost.
+    let is_field = |(index, word): (usize, &str)| match index {
+        _ if word.parse::<u32>().is_ok() => true,
+        0 => matches!(word, "w" | "b" | "W" | "B"),
+        1 => word.chars().all(|c| matches!(c.to_ascii_lowercase(), '-' | 'k' | 'q' | 'a'..='h')),
+        2 => word == "-" || word.parse::<Square>().is_ok(),
+        _ => false,
+    };
+    words.enumerate().all(is_field).then_some(board)
 }
 
 pub fn write_fen(position: &Position) -> String {

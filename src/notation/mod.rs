@@ -19,7 +19,7 @@ pub use coordinates::{MoveError, NULL_MOVE};
 pub use display::{draw_board, write_perft};
 pub use encoding::decode;
 pub use expectation::Expectation;
-pub use fen::{FenError, parse_fen, write_fen};
+pub use fen::{FenError, parse_board, parse_fen, write_fen};
 pub use illegal::{man_on, role_name};
 pub use input::Reader;
 #[cfg(test)]

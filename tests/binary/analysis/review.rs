@@ -168,6 +168,15 @@ fn an_output_never_overwrites_an_input_or_another_output() {
     assert_eq!(folder.read("reviewed.pgn"), HUNG_QUEEN);
 }
 
+#[test]
+fn a_file_in_the_journals_place_is_named_and_left_alone() {
+    let folder = Folder::new();
+    let (input, journal) = (folder.write("in.pgn", HUNG_QUEEN), folder.write("out.pgn.journal", "my notes\n"));
+    let cause = format!("cannot use {journal}: it is not a review journal");
+    assert_refused(&quick(&[&input, "--out", &folder.path("out.pgn")]), 1, &cause);
+    assert_eq!(folder.read("out.pgn.journal"), "my notes\n");
+}
+
 #[cfg(unix)]
 #[test]
 fn an_interrupted_review_keeps_its_finished_games_and_goes_on_from_them() {
