@@ -133,7 +133,7 @@ impl Core {
         };
         let mut task = Task::new(game.positions(), moves, &table, signals);
         (task.limits, task.lines, task.contempt, task.report) = (limits, self.lines, contempt, &report);
-        task.team = (has_clock && self.pool.threads() > 1).then(|| Team::new(self.pool.threads()));
+        task.team = (has_clock && self.pool.threads() > 1).then(Team::default);
         task.open_table(builds_on_table);
         if game.position().is_dead(Effort::QUICK) {
             task.declare_dead();

@@ -28,7 +28,7 @@ impl<S: Simd> Searcher<'_, S> {
         let mut best = vec![self.first_impression(&moves[0])];
         let (mut scores, mut stability) = (Vec::new(), 0);
 
-        for depth in 1..=self.task.limits.depth.max(1) {
+        while let Some(depth) = self.next_depth() {
             if self.iterate(&mut moves, count, depth).is_err() {
                 if count == 1
                     && let Some(line) = salvage(&mut moves)
@@ -56,13 +56,18 @@ impl<S: Simd> Searcher<'_, S> {
                 stability,
                 score_drop: ((earlier - score) + (last_score.unwrap_or(score) - score)) / 2,
             };
-            if self.is_main && self.has_thought_enough(score, &outlook) {
+            if self.is_main && self.has_thought_enough(score, &outlook) || self.ends_for_team(moves[0].mv, &outlook) {
                 break;
             }
         }
         self.share_nodes();
         self.add_reply(&mut best[0]);
         best
+    }
+
+    fn next_depth(&self) -> Option<Depth> {
+        let limit = self.task.limits.depth.max(1);
+        (self.root_depth < limit).then(|| self.depth_in_team(self.root_depth + 1).min(limit))
     }
 
     /// Searches the best `count` lines to `depth`.
@@ -106,7 +111,7 @@ impl<S: Simd> Searcher<'_, S> {
             let depth = (self.root_depth - fail_highs.min(MAX_FAIL_HIGH_REDUCTION)).max(1);
             let score = self.search_root(&mut moves[line..end], line, Query::window(alpha, beta, depth))?;
             root::sort(&mut moves[line..end]);
-            self.advise(moves[0].mv);
+            self.advise(moves[0].mv, score > alpha);
             if score <= alpha {
                 (beta, alpha, fail_highs) = (Score((alpha.0 + beta.0) / 2), (score - delta).max(-Score::INFINITE), 0);
                 self.stop_on_ponder_hit = false;

@@ -59,7 +59,7 @@ impl<S: Simd> Searcher<'_, S> {
         let Some(mut hunter) = self.hunter.take().or_else(|| Hunter::beside(self).ok()) else { return };
         hunter.table.age();
         self.share_nodes();
-        let mut hunt = Searcher::new(self.simd, &mut hunter.worker, self.task, true, None);
+        let mut hunt = Searcher::new(self.simd, &mut hunter.worker, self.task, 0);
         (hunt.table, hunt.is_hunting, hunt.turn) = (&hunter.table, true, turn);
         hunt.stop_on_ponder_hit = self.stop_on_ponder_hit;
         let mate = hunt.hunt(self.quarry.as_ref().map(|old| old.score));

@@ -90,7 +90,7 @@ impl<S: Simd> Searcher<'_, S> {
     ) -> Searched {
         let mut child = node.position.clone();
         self.frame(0).tried = node.tried;
-        let reduction = self.reduction::<K>(node, candidate) + self.mark_trail(node);
+        let reduction = self.reduction::<K>(node, candidate);
         self.make(&mut child, candidate.mv);
         let mut depth = node.depth - 1 + extension;
         let mut score = node.alpha;
@@ -112,7 +112,6 @@ impl<S: Simd> Searcher<'_, S> {
             score = -self.search::<Pv>(&child, Query::window(-node.beta, -node.alpha, depth))?;
         }
         self.unmake();
-        self.clear_trail(node);
         Ok(score)
     }
 
@@ -152,6 +151,7 @@ impl<S: Simd> Searcher<'_, S> {
         let when = |condition: bool, amount: i32| amount * i32::from(condition);
         let quiet = !candidate.mv.is_noisy();
         candidate.reduction
+            + self.team_reduction()
             + when(node.cut, params::reduction_cut_node())
             + when(!node.improving, params::reduction_not_improving())
             + when(quiet && node.entry.best_move.is_some_and(Move::is_noisy), params::reduction_noisy_hash_move())

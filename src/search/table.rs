@@ -22,9 +22,7 @@ const DEPTH_OFFSET: Depth = -2;
 const EVAL_FLIP: u16 = 1 << 15;
 /// Where `Entry::pack` puts the evaluation.
 const EVAL_BITS: u64 = 0xffff << 32;
-/// The lead in depth that an entry needs to outlast a newer one for its position.
-const LASTING_LEAD: Depth = 4;
-/// It needs this much more to outlast one from a principal variation.
+/// An entry needs this much more of a lead in depth to outlast one from a principal variation.
 const PV_DEPTH_BONUS: Depth = 2;
 /// What an entry loses in worth with each later search.
 const DEPTH_PER_SEARCH: Depth = 4;
@@ -122,20 +120,23 @@ impl Entry {
     }
 }
 
-/// When a much deeper entry of the current search outlasts a new one for its position.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Tenure {
-    /// Unless the new one is exact.
-    Usual,
-    /// Always, or a thread that is behind would undo the work of one that is ahead.
-    InTeam,
+/// When an entry of the current search outlasts a shallower one for its position.
+#[derive(Clone, Copy)]
+pub(super) struct Tenure {
+    /// The lead in depth that it needs.
+    lead: Depth,
+    yields_to_exact: bool,
 }
 
 impl Tenure {
+    pub const USUAL: Self = Self { lead: 4, yields_to_exact: true };
+    /// A thread that is behind would otherwise undo the work of one that is ahead.
+    pub const IN_TEAM: Self = Self { lead: 2, yields_to_exact: false };
+
     #[inline(always)]
     fn keeps(self, old: &Entry, new: &Entry) -> bool {
-        let much_deeper = old.depth >= new.depth + LASTING_LEAD + PV_DEPTH_BONUS * Depth::from(new.was_pv);
-        much_deeper && (self == Self::InTeam || new.bound != Some(Bound::Exact))
+        let much_deeper = old.depth >= new.depth + self.lead + PV_DEPTH_BONUS * Depth::from(new.was_pv);
+        much_deeper && !(self.yields_to_exact && new.bound == Some(Bound::Exact))
     }
 }
 
@@ -214,7 +215,7 @@ impl Table {
 
     #[inline(always)]
     pub fn store(&self, key: Key, entry: Entry) {
-        self.store_under(Tenure::Usual, key, entry);
+        self.store_under(Tenure::USUAL, key, entry);
     }
 
     #[inline(always)]
@@ -360,15 +361,15 @@ mod tests {
     #[test]
     fn a_team_keeps_deep_entries_that_one_thread_would_replace() {
         let depths_left = |new: Entry| {
-            [Tenure::Usual, Tenure::InTeam].map(|tenure| {
+            [Tenure::USUAL, Tenure::IN_TEAM].map(|tenure| {
                 let table = Table::new(1).unwrap();
                 table.store(7, entry(12, 1));
                 table.store_under(tenure, 7, new);
                 table.probe(7).depth
             })
         };
-        assert_eq!(depths_left(entry(9, 1)), [9, 9]);
-        assert_eq!(depths_left(entry(8, 1)), [12, 12]);
+        assert_eq!(depths_left(entry(11, 1)), [11, 11]);
+        assert_eq!(depths_left(entry(10, 1)), [10, 12]);
         assert_eq!(depths_left(Entry { bound: Some(Bound::Exact), ..entry(2, 1) }), [2, 12]);
     }
 

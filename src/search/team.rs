@@ -1,53 +1,52 @@
 //! What changes when several threads play a move on a clock. An analysis, or one thread, does none of this.
 
-use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI32, AtomicU16, Ordering::Relaxed};
 use std::time::Duration;
 
 use fearless_simd::Simd;
 
-use super::node::Node;
 use super::table::Tenure;
 use super::worker::Searcher;
-use crate::rules::{Key, Move};
-use crate::score::{Depth, Ply};
+use crate::clock::Outlook;
+use crate::rules::Move;
+use crate::score::Depth;
 
-/// The threads' trees differ, so together they search wider than one. The first of each pair trades that for depth,
-/// by this share of a `PLY`.
+/// The thread that searches a ply ahead of the main one, and may end the search when the two agree. There is one at
+/// any thread count, or the first of many to finish an iteration would cut every search short.
+pub(super) const DEPUTY: usize = 1;
+/// The iterations before this one are over at once, and the deputy needs them to order its moves.
+const AHEAD_FROM_DEPTH: Depth = 5;
+/// The threads' trees differ, so together they search wider than one. This share of a `PLY` trades that for depth.
 const EXTRA_REDUCTION: i32 = 300;
-/// Two threads at one node would repeat each other's work. They reduce this much less there, and so look at more.
-const MEETING_BONUS: i32 = 800;
-/// A shallower node is over before a meeting could matter, and there are too many to tell a partner of.
-const MEETING_MIN_DEPTH: Depth = 3;
-const TRAIL_PLIES: usize = 32;
 /// A team may have every core, so whoever reads its lines stops a thread. The many early ones are not worth that.
 const SILENT_FOR: Duration = Duration::from_millis(20);
 
-/// The keys of the nodes whose moves a thread is searching, by ply. No two trails share a cache line.
 #[derive(Default)]
-#[repr(align(128))]
-struct Trail([AtomicU64; TRAIL_PLIES]);
-
 pub struct Team {
     /// The best move of the helper that last searched the root.
     second_opinion: AtomicU16,
-    /// Threads work in pairs, so that a trail has one reader however many threads there are.
-    pairs: Vec<[Trail; 2]>,
+    /// The main thread's best move, or none while that is failing low.
+    first_opinion: AtomicU16,
+    /// The iteration that the main thread is in.
+    main_depth: AtomicI32,
 }
 
 impl Team {
-    pub fn new(threads: usize) -> Self {
-        let pairs = (0..threads.div_ceil(2)).map(|_| Default::default()).collect();
-        Self { second_opinion: AtomicU16::new(0), pairs }
-    }
-
-    pub(super) fn seat(&self, thread: usize) -> Option<Seat<'_>> {
-        let (pair, side) = (self.pairs.get(thread / 2)?, thread % 2);
-        let extra_reduction = if side == 0 { EXTRA_REDUCTION } else { 0 };
-        Some(Seat { own: &pair[side], partners: &pair[1 - side], extra_reduction })
-    }
-
     fn advise(&self, mv: Move) {
         self.second_opinion.store(mv.bits(), Relaxed);
+    }
+
+    fn propose(&self, mv: Option<Move>) {
+        self.first_opinion.store(mv.map_or(0, Move::bits), Relaxed);
+    }
+
+    fn is_proposed(&self, mv: Move) -> bool {
+        self.first_opinion.load(Relaxed) == mv.bits()
+    }
+
+    /// The iteration for the deputy to start, when `depth` is its next.
+    fn ahead_of_main(&self, depth: Depth) -> Depth {
+        if depth < AHEAD_FROM_DEPTH { depth } else { depth.max(self.main_depth.load(Relaxed) + 1) }
     }
 
     fn disputes(&self, mv: Move) -> bool {
@@ -55,45 +54,36 @@ impl Team {
     }
 }
 
-/// One thread's place in a team.
-#[derive(Clone, Copy)]
-pub(super) struct Seat<'a> {
-    own: &'a Trail,
-    partners: &'a Trail,
-    extra_reduction: i32,
-}
-
-impl Seat<'_> {
-    /// Threads are always at the root together, so it is not marked.
-    #[inline(always)]
-    fn is_marked(ply: Ply, depth: Depth) -> bool {
-        depth >= MEETING_MIN_DEPTH && (1..TRAIL_PLIES).contains(&ply)
-    }
-
-    /// Marks a node for the length of one move's search, and returns what to add to that move's reduction.
-    #[inline(always)]
-    fn arrive(self, ply: Ply, depth: Depth, key: Key) -> i32 {
-        if !Self::is_marked(ply, depth) {
-            return self.extra_reduction;
-        }
-        self.own.0[ply].store(key, Relaxed);
-        self.extra_reduction - MEETING_BONUS * i32::from(self.partners.0[ply].load(Relaxed) == key)
-    }
-
-    #[inline(always)]
-    fn leave(self, ply: Ply, depth: Depth) {
-        if Self::is_marked(ply, depth) {
-            self.own.0[ply].store(0, Relaxed);
-        }
-    }
-}
-
 impl<S: Simd> Searcher<'_, S> {
-    /// Lets the main thread know a helper's best move.
-    pub(super) fn advise(&self, mv: Move) {
-        if let Some(team) = self.task.team.as_ref().filter(|_| !self.is_main) {
-            team.advise(mv);
+    /// Lets the team know this thread's best move, which `holds` unless it has just failed low.
+    pub(super) fn advise(&self, mv: Move, holds: bool) {
+        match self.task.team.as_ref().filter(|_| !self.is_hunting) {
+            Some(team) if self.is_main => team.propose(holds.then_some(mv)),
+            Some(team) => team.advise(mv),
+            None => {}
         }
+    }
+
+    /// The iteration to start, when `depth` is this thread's next.
+    pub(super) fn depth_in_team(&self, depth: Depth) -> Depth {
+        let Some(team) = &self.task.team else { return depth };
+        if self.is_main {
+            team.main_depth.store(depth, Relaxed);
+        }
+        if self.is_deputy { team.ahead_of_main(depth) } else { depth }
+    }
+
+    /// Ends the search if the deputy, past the soft limit, has confirmed the main thread's move.
+    pub(super) fn ends_for_team(&self, mv: Move, outlook: &Outlook) -> bool {
+        let (task, signals) = (self.task, self.task.signals);
+        let agrees = self.is_deputy && task.team.as_ref().is_some_and(|team| team.is_proposed(mv));
+        let soft = task.limits.budget.and_then(|budget| budget.soft_limit(outlook));
+        let is_free = !signals.is_pondering() && task.limits.mate.is_none();
+        let ends = agrees && is_free && soft.is_some_and(|soft| signals.elapsed() >= soft);
+        if ends {
+            task.finished.store(true, Relaxed);
+        }
+        ends
     }
 
     /// Whether a helper prefers another move, which makes `mv` as doubtful as a new one.
@@ -105,22 +95,14 @@ impl<S: Simd> Searcher<'_, S> {
         self.task.team.is_some() && self.task.signals.elapsed() < SILENT_FOR
     }
 
-    /// Shows the partner that a move of `node` is being searched. Returns what the team adds to its reduction.
     #[inline(always)]
-    pub(super) fn mark_trail(&self, node: &Node<'_>) -> i32 {
-        self.seat.map_or(0, |seat| seat.arrive(self.ply, node.depth, node.position.key()))
-    }
-
-    #[inline(always)]
-    pub(super) fn clear_trail(&self, node: &Node<'_>) {
-        if let Some(seat) = self.seat {
-            seat.leave(self.ply, node.depth);
-        }
+    pub(super) fn team_reduction(&self) -> i32 {
+        EXTRA_REDUCTION * i32::from(self.task.team.is_some())
     }
 
     #[inline(always)]
     pub(super) fn tenure(&self) -> Tenure {
-        if self.seat.is_some() { Tenure::InTeam } else { Tenure::Usual }
+        if self.task.team.is_some() { Tenure::IN_TEAM } else { Tenure::USUAL }
     }
 }
 
@@ -130,7 +112,7 @@ mod tests {
 
     #[test]
     fn only_the_latest_advice_disputes_a_move() {
-        let (team, [first, second]) = (Team::new(2), [1, 2].map(|bits| Move::from_bits(bits).unwrap()));
+        let (team, [first, second]) = (Team::default(), [1, 2].map(|bits| Move::from_bits(bits).unwrap()));
         assert!(!team.disputes(first));
         team.advise(second);
         assert_eq!([team.disputes(first), team.disputes(second)], [true, false]);
@@ -139,22 +121,18 @@ mod tests {
     }
 
     #[test]
-    fn a_thread_reduces_less_only_while_its_own_partner_is_at_the_node() {
-        let team = Team::new(3);
-        let [main, partner, odd_one] = [0, 1, 2].map(|thread| team.seat(thread).unwrap());
-        assert_eq!(main.arrive(4, 8, 77), EXTRA_REDUCTION);
-        assert_eq!([partner.arrive(4, 8, 78), partner.arrive(4, 8, 77)], [0, -MEETING_BONUS]);
-        assert_eq!(odd_one.arrive(4, 8, 77), EXTRA_REDUCTION);
-        main.leave(4, 8);
-        assert_eq!(partner.arrive(4, 8, 77), 0);
+    fn a_move_that_fails_low_is_no_longer_proposed() {
+        let (team, [first, second]) = (Team::default(), [1, 2].map(|bits| Move::from_bits(bits).unwrap()));
+        team.propose(Some(first));
+        assert_eq!([team.is_proposed(first), team.is_proposed(second)], [true, false]);
+        team.propose(None);
+        assert!(!team.is_proposed(first));
     }
 
     #[test]
-    fn threads_do_not_meet_at_the_root_near_the_horizon_or_beyond_the_trail() {
-        let team = Team::new(2);
-        for (ply, depth) in [(0, 8), (4, MEETING_MIN_DEPTH - 1), (TRAIL_PLIES, 8)] {
-            let reductions = [0, 1].map(|thread| team.seat(thread).unwrap().arrive(ply, depth, 77));
-            assert_eq!(reductions, [EXTRA_REDUCTION, 0]);
-        }
+    fn after_its_first_iterations_the_deputy_starts_ahead_and_never_goes_back() {
+        let team = Team::default();
+        team.main_depth.store(9, Relaxed);
+        assert_eq!([4, 5, 9, 10, 12].map(|depth| team.ahead_of_main(depth)), [4, 10, 10, 10, 12]);
     }
 }

@@ -13,7 +13,7 @@ use super::history::{Arrival, Context, Histories};
 use super::hunt::Hunter;
 use super::reductions::Logarithms;
 use super::repetition::Repetitions;
-use super::team::Seat;
+use super::team::DEPUTY;
 use super::{Progress, Table, Task, Variation};
 use crate::eval::{Evaluator, Network};
 use crate::memory::LargeBuffer;
@@ -105,8 +105,8 @@ impl Worker {
 
     /// Searches until the task ends, and returns the best lines. Thread 0, the main one, keeps time and reports.
     pub fn search(&mut self, level: Level, task: &Task<'_>, thread: usize) -> Vec<Variation> {
-        let (last_score, seat) = (self.last_score, task.team.as_ref().and_then(|team| team.seat(thread)));
-        let lines = dispatch!(level, simd => Searcher::new(simd, self, task, thread == 0, seat).deepen(last_score));
+        let last_score = self.last_score;
+        let lines = dispatch!(level, simd => Searcher::new(simd, self, task, thread).deepen(last_score));
         self.last_score = lines.first().map(|line| line.score);
         lines
     }
@@ -130,7 +130,7 @@ pub(super) struct Searcher<'a, S> {
     /// No null move is tried before this ply, while one is being verified.
     pub null_move_floor: Ply,
     pub is_main: bool,
-    pub seat: Option<Seat<'a>>,
+    pub is_deputy: bool,
     pub hunter: &'a mut Option<Box<Hunter>>,
     /// The nodes that hunts have had, which `nodes` leaves out.
     pub hunted: u64,
@@ -151,7 +151,7 @@ pub(super) struct Searcher<'a, S> {
 }
 
 impl<'a, S: Simd> Searcher<'a, S> {
-    pub fn new(simd: S, worker: &'a mut Worker, task: &'a Task<'a>, is_main: bool, seat: Option<Seat<'a>>) -> Self {
+    pub fn new(simd: S, worker: &'a mut Worker, task: &'a Task<'a>, thread: usize) -> Self {
         worker.evaluator.reset(task.root());
         Self {
             simd,
@@ -167,8 +167,8 @@ impl<'a, S: Simd> Searcher<'a, S> {
             root_depth: 0,
             selective_depth: 0,
             null_move_floor: 0,
-            is_main,
-            seat,
+            is_main: thread == 0,
+            is_deputy: thread == DEPUTY,
             hunter: &mut worker.hunter,
             hunted: 0,
             quarry: None,

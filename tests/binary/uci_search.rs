@@ -230,3 +230,13 @@ fn a_search_cut_off_at_any_point_nearly_always_offers_a_ponder_move() {
     };
     assert!((0..60).filter(ponders).count() >= 57);
 }
+
+#[test]
+fn a_thread_that_runs_ahead_keeps_to_a_depth_limit() {
+    let mut engine = Uci::start();
+    engine.send("setoption name Threads value 3");
+    for depth in 4..10 {
+        let answer = engine.search("", "e2e4", &format!("wtime 9000000 btime 9000000 depth {depth}"));
+        assert_eq!(answer.last("depth")[0], depth.to_string());
+    }
+}
