@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::node::{Node, Pv, Query};
 use super::root::{self, RootMove, TALKATIVE_AFTER};
-use super::worker::{Searched, Searcher};
+use super::worker::{Duty, Searched, Searcher};
 use super::{Progress, Variation, params};
 use crate::clock::Outlook;
 use crate::score::{Bound, Depth, Score};
@@ -56,7 +56,12 @@ impl<S: Simd> Searcher<'_, S> {
                 stability,
                 score_drop: ((earlier - score) + (last_score.unwrap_or(score) - score)) / 2,
             };
-            if self.is_main && self.has_thought_enough(score, &outlook) || self.ends_for_team(moves[0].mv, &outlook) {
+            let is_done = match self.duty {
+                Duty::Main => self.has_thought_enough(score, &outlook),
+                Duty::Deputy => self.ends_for_team(moves[0].mv, &outlook),
+                Duty::Helper => false,
+            };
+            if is_done {
                 break;
             }
         }
@@ -136,11 +141,10 @@ impl<S: Simd> Searcher<'_, S> {
         if mate_found || self.nodes >= limits.soft_nodes || self.task.is_out_of_time() {
             return true;
         }
-        let Some(soft) = limits.budget.and_then(|budget| budget.soft_limit(outlook)) else { return false };
+        let Some(is_late) = self.task.is_past_soft_limit(outlook) else { return false };
         let forced = self.task.root_moves.len() == 1 && self.root_depth >= FORCED_MOVE_DEPTH;
         let mate_confirmed = mate.is_some_and(|plies| self.root_depth >= 2 * plies as Depth + MATE_CONFIRMATION);
-        // Time spent pondering counts as thought, though the clock was not charged for it.
-        self.stop_on_ponder_hit = forced || mate_confirmed || self.task.signals.elapsed() >= soft;
+        self.stop_on_ponder_hit = forced || mate_confirmed || is_late;
         self.stop_on_ponder_hit && !self.task.signals.is_pondering()
     }
 }

@@ -11,7 +11,7 @@ use fearless_simd::Simd;
 
 use super::node::Kind;
 use super::reductions::Logarithms;
-use super::worker::{Searcher, Worker};
+use super::worker::{Duty, Searcher, Worker};
 use super::{Table, Variation};
 use crate::rules::{Key, Position};
 use crate::score::Score;
@@ -59,7 +59,7 @@ impl<S: Simd> Searcher<'_, S> {
         let Some(mut hunter) = self.hunter.take().or_else(|| Hunter::beside(self).ok()) else { return };
         hunter.table.age();
         self.share_nodes();
-        let mut hunt = Searcher::new(self.simd, &mut hunter.worker, self.task, 0);
+        let mut hunt = Searcher::new(self.simd, &mut hunter.worker, self.task, Duty::Main);
         (hunt.table, hunt.is_hunting, hunt.turn) = (&hunter.table, true, turn);
         hunt.stop_on_ponder_hit = self.stop_on_ponder_hit;
         let mate = hunt.hunt(self.quarry.as_ref().map(|old| old.score));
@@ -73,7 +73,7 @@ impl<S: Simd> Searcher<'_, S> {
     }
 
     fn turn_due(&self, score: Score) -> Option<u64> {
-        if !self.is_main || self.task.lines > 1 || score.plies_to_mate().is_some() {
+        if self.duty != Duty::Main || self.task.lines > 1 || score.plies_to_mate().is_some() {
             return None;
         }
         let is_on_trail = self.hunter.as_ref().is_some_and(|hunter| hunter.is_on_trail(self.task.game));

@@ -40,4 +40,4 @@ pub use table_file::{Provenance, TableFile};
 pub use task::{Progress, Task, Totals, Variation};
 pub use team::Team;
 #[cfg(feature = "lab")]
-pub use worker::Worker;
+pub use worker::{Duty, Worker};

@@ -8,13 +8,16 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use fearless_simd::Level;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::worker::Worker;
+use super::worker::{Duty, Worker};
 use super::{MAX_DEPTH, Table, Task, Variation};
 use crate::eval::Network;
 use crate::score::{Bound, Depth};
 
 /// Room for the deepest line in an unoptimised build. Only the part in use costs memory.
 pub const STACK_BYTES: usize = 32 << 20;
+/// Threads by their place in the pool.
+const MAIN: usize = 0;
+const DEPUTY: usize = 1;
 /// Gives the thread with the worst score a say in the vote too.
 const BASE_VOTE: i32 = 12;
 
@@ -53,7 +56,7 @@ impl Pool {
 
     /// Runs `work` on all the threads, and tells it which is the main one.
     pub(super) fn on_each_thread<T: Send>(&self, work: impl Fn(bool) -> T + Sync) -> Vec<T> {
-        self.threads.broadcast(|thread| work(thread.index() == 0))
+        self.threads.broadcast(|thread| work(thread.index() == MAIN))
     }
 
     /// Runs `task` to its end and returns the best lines, or nothing if the main thread panicked.
@@ -61,13 +64,21 @@ impl Pool {
         let mut results = self.threads.broadcast(|thread| {
             let index = thread.index();
             // A bug in one search must not take the process, and the game, with it.
-            let lines = catch_unwind(AssertUnwindSafe(|| self.worker(index).search(level, task, index)));
-            task.finished.fetch_or(index == 0, Relaxed);
+            let lines = catch_unwind(AssertUnwindSafe(|| self.worker(index).search(level, task, duty_of(index))));
+            task.finished.fetch_or(index == MAIN, Relaxed);
             lines.unwrap_or_default()
         });
         // A fixed depth or a mate is what the main thread was asked for, and a vote might return something else.
         let may_vote = task.lines == 1 && task.limits.depth >= MAX_DEPTH && task.limits.mate.is_none();
-        results.swap_remove(if may_vote { vote(&results) } else { 0 })
+        results.swap_remove(if may_vote { vote(&results) } else { MAIN })
+    }
+}
+
+fn duty_of(thread: usize) -> Duty {
+    match thread {
+        MAIN => Duty::Main,
+        DEPUTY => Duty::Deputy,
+        _ => Duty::Helper,
     }
 }
 
@@ -79,10 +90,10 @@ fn vote(results: &[Vec<Variation>]) -> usize {
     let lines = || results.iter().enumerate().filter_map(|(thread, lines)| Some((thread, lines.first()?)));
     let mut depths: Vec<Depth> = lines().map(|(_, line)| line.depth).collect();
     depths.sort_unstable();
-    let Some(&median) = depths.get(depths.len() / 2) else { return 0 };
+    let Some(&median) = depths.get(depths.len() / 2) else { return MAIN };
     let voters = || lines().filter(|(_, line)| line.depth >= median || line.depth > 0 && line.score.is_decisive());
     let scores = || voters().map(|(_, line)| line.score);
-    let Some((worst, best)) = scores().min().zip(scores().max()) else { return 0 };
+    let Some((worst, best)) = scores().min().zip(scores().max()) else { return MAIN };
     let proven = if best.is_win() { Some(best) } else { worst.is_loss().then_some(worst) };
     let weight = |line: &Variation| i64::from(line.score - worst + BASE_VOTE) * i64::from(line.depth);
     let merit = |&(_, line): &(usize, &Variation)| {
@@ -91,7 +102,7 @@ fn vote(results: &[Vec<Variation>]) -> usize {
         (proven == Some(line.score), support, line.bound == Bound::Exact, weight(line))
     };
     // Reversed, so that a tie goes to the main thread.
-    voters().rev().max_by_key(merit).map_or(0, |(thread, _)| thread)
+    voters().rev().max_by_key(merit).map_or(MAIN, |(thread, _)| thread)
 }
 
 #[cfg(test)]

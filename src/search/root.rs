@@ -8,7 +8,7 @@ use std::time::Duration;
 use fearless_simd::Simd;
 
 use super::node::{Failures, Node, Pv, Query};
-use super::worker::{Searched, Searcher};
+use super::worker::{Duty, Searched, Searcher};
 use super::{Progress, Variation};
 use crate::rules::Move;
 use crate::score::{Bound, Score};
@@ -85,7 +85,7 @@ impl<S: Simd> Searcher<'_, S> {
                 continue;
             }
             node.tried += 1;
-            if self.is_main && self.root_depth > 1 && self.task.signals.elapsed() >= TALKATIVE_AFTER {
+            if self.duty == Duty::Main && self.root_depth > 1 && self.task.signals.elapsed() >= TALKATIVE_AFTER {
                 self.report(Progress::RootMove { depth: self.root_depth, mv, number: skipped + index + 1 });
             }
             let (candidate, nodes_before) = (self.candidate(node, &context, mv), self.nodes);

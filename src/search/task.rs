@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::root::RootMove;
 use super::{SearchLimits, Signals, Table, Team};
+use crate::clock::Outlook;
 use crate::rules::{Move, Position};
 use crate::score::{Bound, Depth, Ply, Score};
 use crate::tablebase::{Tablebases, Verdict};
@@ -54,7 +55,7 @@ pub struct Task<'a> {
     /// Iterations up to this one take up an earlier analysis.
     pub(super) recalled_depth: Depth,
     pub report: &'a (dyn Fn(Progress<'_>, Totals) + Sync),
-    /// Set when the main thread is done, to call the helpers off.
+    /// Set when the main thread or its deputy is done, to call the others off.
     pub(super) finished: AtomicBool,
     /// Threads count by themselves and add to these now and then, so that no node writes a shared counter.
     pub(super) nodes: AtomicU64,
@@ -109,6 +110,11 @@ impl<'a> Task<'a> {
     pub(super) fn is_out_of_time(&self) -> bool {
         self.signals.is_stopped()
             || self.limits.budget.zip(self.signals.charged()).is_some_and(|(budget, charged)| charged >= budget.hard)
+    }
+
+    /// `None` if the search has no such limit. Time spent pondering counts, though the clock was not charged for it.
+    pub(super) fn is_past_soft_limit(&self, outlook: &Outlook) -> Option<bool> {
+        Some(self.signals.elapsed() >= self.limits.budget?.soft_limit(outlook)?)
     }
 
     /// Adds those of a thread's `nodes` that it has not yet `shared`, and returns the count of all threads.

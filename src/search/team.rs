@@ -6,14 +6,11 @@ use std::time::Duration;
 use fearless_simd::Simd;
 
 use super::table::Tenure;
-use super::worker::Searcher;
+use super::worker::{Duty, Searcher};
 use crate::clock::Outlook;
 use crate::rules::Move;
 use crate::score::Depth;
 
-/// The thread that searches a ply ahead of the main one, and may end the search when the two agree. There is one at
-/// any thread count, or the first of many to finish an iteration would cut every search short.
-pub(super) const DEPUTY: usize = 1;
 /// The iterations before this one are over at once, and the deputy needs them to order its moves.
 const AHEAD_FROM_DEPTH: Depth = 5;
 /// The threads' trees differ, so together they search wider than one. This share of a `PLY` trades that for depth.
@@ -58,7 +55,7 @@ impl<S: Simd> Searcher<'_, S> {
     /// Lets the team know this thread's best move, which `holds` unless it has just failed low.
     pub(super) fn advise(&self, mv: Move, holds: bool) {
         match self.task.team.as_ref().filter(|_| !self.is_hunting) {
-            Some(team) if self.is_main => team.propose(holds.then_some(mv)),
+            Some(team) if self.duty == Duty::Main => team.propose(holds.then_some(mv)),
             Some(team) => team.advise(mv),
             None => {}
         }
@@ -67,19 +64,20 @@ impl<S: Simd> Searcher<'_, S> {
     /// The iteration to start, when `depth` is this thread's next.
     pub(super) fn depth_in_team(&self, depth: Depth) -> Depth {
         let Some(team) = &self.task.team else { return depth };
-        if self.is_main {
-            team.main_depth.store(depth, Relaxed);
+        match self.duty {
+            Duty::Main => team.main_depth.store(depth, Relaxed),
+            Duty::Deputy => return team.ahead_of_main(depth),
+            Duty::Helper => {}
         }
-        if self.is_deputy { team.ahead_of_main(depth) } else { depth }
+        depth
     }
 
-    /// Ends the search if the deputy, past the soft limit, has confirmed the main thread's move.
+    /// Ends the search if the deputy's `mv`, found past the soft limit, is the main thread's too.
     pub(super) fn ends_for_team(&self, mv: Move, outlook: &Outlook) -> bool {
-        let (task, signals) = (self.task, self.task.signals);
-        let agrees = self.is_deputy && task.team.as_ref().is_some_and(|team| team.is_proposed(mv));
-        let soft = task.limits.budget.and_then(|budget| budget.soft_limit(outlook));
-        let is_free = !signals.is_pondering() && task.limits.mate.is_none();
-        let ends = agrees && is_free && soft.is_some_and(|soft| signals.elapsed() >= soft);
+        let task = self.task;
+        let agrees = task.team.as_ref().is_some_and(|team| team.is_proposed(mv));
+        let is_free = !task.signals.is_pondering() && task.limits.mate.is_none();
+        let ends = agrees && is_free && task.is_past_soft_limit(outlook) == Some(true);
         if ends {
             task.finished.store(true, Relaxed);
         }
@@ -108,7 +106,55 @@ impl<S: Simd> Searcher<'_, S> {
 
 #[cfg(test)]
 mod tests {
+    use fearless_simd::Level;
+
     use super::*;
+    use crate::clock::Budget;
+    use crate::eval::Network;
+    use crate::rules::Game;
+    use crate::search::worker::Worker;
+    use crate::search::{Signals, Table, Task};
+
+    const DEPTH_LIMIT: Depth = 4;
+    const DAY: Duration = Duration::from_secs(86_400);
+
+    /// One thread of a team, searching alone after the main one has proposed a move.
+    #[derive(Clone, Copy)]
+    struct Scene {
+        duty: Duty,
+        agrees: bool,
+        soft: Duration,
+        ponders: bool,
+        mate: Option<usize>,
+    }
+
+    impl Scene {
+        /// The depth that the thread reaches, and whether it calls the others off.
+        fn outcome(self) -> (Depth, bool) {
+            let (game, table, signals) = (Game::default(), Table::new(1).unwrap(), Signals::new(self.ponders));
+            let (moves, team) = (game.position().legal_moves(), Team::default());
+            team.propose(Some(moves[usize::from(!self.agrees)]));
+            let mut task = Task::new(game.positions(), &moves[..1], &table, &signals);
+            (task.limits.depth, task.limits.mate) = (DEPTH_LIMIT, self.mate);
+            (task.limits.budget, task.team) = (Some(Budget::new(self.soft, DAY)), Some(team));
+            let lines = Worker::new(Network::embedded()).unwrap().search(Level::new(), &task, self.duty);
+            (lines[0].depth, task.finished.load(Relaxed))
+        }
+    }
+
+    #[test]
+    fn only_a_deputy_that_agrees_past_the_soft_limit_ends_the_search() {
+        let due = Scene { duty: Duty::Deputy, agrees: true, soft: Duration::ZERO, ponders: false, mate: None };
+        assert_eq!(due.outcome(), (1, true));
+        let others = [
+            Scene { duty: Duty::Helper, ..due },
+            Scene { agrees: false, ..due },
+            Scene { soft: DAY, ..due },
+            Scene { ponders: true, ..due },
+            Scene { mate: Some(3), ..due },
+        ];
+        assert_eq!(others.map(Scene::outcome), [(DEPTH_LIMIT, false); 5]);
+    }
 
     #[test]
     fn only_the_latest_advice_disputes_a_move() {

@@ -13,7 +13,6 @@ use super::history::{Arrival, Context, Histories};
 use super::hunt::Hunter;
 use super::reductions::Logarithms;
 use super::repetition::Repetitions;
-use super::team::DEPUTY;
 use super::{Progress, Table, Task, Variation};
 use crate::eval::{Evaluator, Network};
 use crate::memory::LargeBuffer;
@@ -28,6 +27,17 @@ pub const HEARTBEAT: Duration = Duration::from_secs(1);
 /// Frames wrap around, so those "before the root" are blank ones that no line is long enough to reach.
 const FRAMES: usize = 256;
 const _: () = assert!(MAX_PLY + 8 < FRAMES);
+
+/// A thread's part in a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Duty {
+    /// Keeps time and reports.
+    Main,
+    /// In a team, searches a ply ahead of the main thread and may end the search when the two agree. There is one at
+    /// any thread count, or the first of many to finish an iteration would cut every search short.
+    Deputy,
+    Helper,
+}
 
 /// A search that was cut short has no score.
 #[derive(Debug)]
@@ -103,10 +113,10 @@ impl Worker {
         self.hunter = None;
     }
 
-    /// Searches until the task ends, and returns the best lines. Thread 0, the main one, keeps time and reports.
-    pub fn search(&mut self, level: Level, task: &Task<'_>, thread: usize) -> Vec<Variation> {
+    /// Searches until the task ends, and returns the best lines.
+    pub fn search(&mut self, level: Level, task: &Task<'_>, duty: Duty) -> Vec<Variation> {
         let last_score = self.last_score;
-        let lines = dispatch!(level, simd => Searcher::new(simd, self, task, thread).deepen(last_score));
+        let lines = dispatch!(level, simd => Searcher::new(simd, self, task, duty).deepen(last_score));
         self.last_score = lines.first().map(|line| line.score);
         lines
     }
@@ -129,8 +139,7 @@ pub(super) struct Searcher<'a, S> {
     pub selective_depth: Ply,
     /// No null move is tried before this ply, while one is being verified.
     pub null_move_floor: Ply,
-    pub is_main: bool,
-    pub is_deputy: bool,
+    pub duty: Duty,
     pub hunter: &'a mut Option<Box<Hunter>>,
     /// The nodes that hunts have had, which `nodes` leaves out.
     pub hunted: u64,
@@ -151,7 +160,7 @@ pub(super) struct Searcher<'a, S> {
 }
 
 impl<'a, S: Simd> Searcher<'a, S> {
-    pub fn new(simd: S, worker: &'a mut Worker, task: &'a Task<'a>, thread: usize) -> Self {
+    pub fn new(simd: S, worker: &'a mut Worker, task: &'a Task<'a>, duty: Duty) -> Self {
         worker.evaluator.reset(task.root());
         Self {
             simd,
@@ -167,8 +176,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
             root_depth: 0,
             selective_depth: 0,
             null_move_floor: 0,
-            is_main: thread == 0,
-            is_deputy: thread == DEPUTY,
+            duty,
             hunter: &mut worker.hunter,
             hunted: 0,
             quarry: None,
@@ -258,7 +266,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
     fn check_limits(&mut self) -> Searched<()> {
         let (task, all_nodes) = (self.task, self.share_nodes());
         self.next_poll = self.nodes + task.limits.nodes.saturating_sub(all_nodes).clamp(1, POLL_INTERVAL);
-        if self.is_main && task.signals.elapsed() >= self.next_heartbeat {
+        if self.duty == Duty::Main && task.signals.elapsed() >= self.next_heartbeat {
             self.report(Progress::Heartbeat);
         }
         // Every thread watches the clock, in case the system leaves the main one waiting for a core.
@@ -267,7 +275,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
             || self.nodes >= self.turn
             || task.is_out_of_time()
             || self.stop_on_ponder_hit && !task.signals.is_pondering();
-        let in_grace = self.is_main && !self.is_hunting && self.root_depth <= 1 && self.nodes < GRACE_NODES;
+        let in_grace = self.duty == Duty::Main && !self.is_hunting && self.root_depth <= 1 && self.nodes < GRACE_NODES;
         if over && !in_grace { Err(Stopped) } else { Ok(()) }
     }
 
@@ -277,7 +285,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
     }
 
     pub fn report(&mut self, progress: Progress<'_>) {
-        if !self.is_main || self.is_hunting && !matches!(progress, Progress::Heartbeat) {
+        if self.duty != Duty::Main || self.is_hunting && !matches!(progress, Progress::Heartbeat) {
             return;
         }
         self.share_nodes();

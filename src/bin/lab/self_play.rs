@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use passant::lab::eval::{Network, OUTPUT_SCALE};
 use passant::lab::rules::unstable::GameInternals;
 use passant::lab::rules::{Ending, Game, Position};
-use passant::lab::search::{Signals, Table, Task, Variation, Worker, network_units};
+use passant::lab::search::{Duty, Signals, Table, Task, Variation, Worker, network_units};
 use passant::lab::tablebase::Tablebases;
 use shakmaty::Color;
 
@@ -45,7 +45,7 @@ impl Player {
         self.table.age();
         let mut task = Task::new(game, &moves, &self.table, &signals);
         (task.limits.soft_nodes, task.limits.nodes) = (self.soft_nodes, HARD_OVER_SOFT * self.soft_nodes);
-        self.worker.search(Level::new(), &task, 0).pop()
+        self.worker.search(Level::new(), &task, Duty::Main).pop()
     }
 }
 
