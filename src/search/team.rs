@@ -115,10 +115,10 @@ mod tests {
     use crate::search::worker::Worker;
     use crate::search::{Signals, Table, Task};
 
-    const DEPTH_LIMIT: Depth = 4;
+    const DEPTH_LIMIT: Depth = AHEAD_FROM_DEPTH + 1;
     const DAY: Duration = Duration::from_secs(86_400);
 
-    /// One thread of a team, searching alone after the main one has proposed a move.
+    /// One thread of a team, searching alone while the main one is in its last iteration.
     #[derive(Clone, Copy)]
     struct Scene {
         duty: Duty,
@@ -134,6 +134,7 @@ mod tests {
             let (game, table, signals) = (Game::default(), Table::new(1).unwrap(), Signals::new(self.ponders));
             let (moves, team) = (game.position().legal_moves(), Team::default());
             team.propose(Some(moves[usize::from(!self.agrees)]));
+            team.main_depth.store(DEPTH_LIMIT, Relaxed);
             let mut task = Task::new(game.positions(), &moves[..1], &table, &signals);
             (task.limits.depth, task.limits.mate) = (DEPTH_LIMIT, self.mate);
             (task.limits.budget, task.team) = (Some(Budget::new(self.soft, DAY)), Some(team));
@@ -146,6 +147,7 @@ mod tests {
     fn only_a_deputy_that_agrees_past_the_soft_limit_ends_the_search() {
         let due = Scene { duty: Duty::Deputy, agrees: true, soft: Duration::ZERO, ponders: false, mate: None };
         assert_eq!(due.outcome(), (1, true));
+        // These run to the depth limit, which holds for a thread that is ahead too.
         let others = [
             Scene { duty: Duty::Helper, ..due },
             Scene { agrees: false, ..due },

@@ -232,7 +232,7 @@ fn a_search_cut_off_at_any_point_nearly_always_offers_a_ponder_move() {
 }
 
 #[test]
-fn a_thread_that_runs_ahead_keeps_to_a_depth_limit() {
+fn threads_on_a_clock_report_the_depth_that_was_asked_for() {
     let mut engine = Uci::start();
     engine.send("setoption name Threads value 3");
     for depth in 4..10 {
