@@ -51,6 +51,7 @@ impl<S: Simd> Searcher<'_, S> {
             let score = self.quarry.as_ref().map_or(score, |mate| mate.score.max(score));
             let earlier = scores.iter().rev().take(TREND_ITERATIONS).next_back().copied().unwrap_or(score);
             scores.push(score);
+            self.share_score(score);
             let outlook = Outlook {
                 node_share: root::node_share(&moves),
                 stability,

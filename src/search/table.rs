@@ -125,18 +125,25 @@ impl Entry {
 pub(super) struct Tenure {
     /// The lead in depth that it needs.
     lead: Depth,
-    yields_to_exact: bool,
+    /// Whether an exact score replaces it even so, and any new best move replaces its own.
+    yields: bool,
 }
 
 impl Tenure {
-    pub const USUAL: Self = Self { lead: 4, yields_to_exact: true };
+    pub const USUAL: Self = Self { lead: 4, yields: true };
     /// A thread that is behind would otherwise undo the work of one that is ahead.
-    pub const IN_TEAM: Self = Self { lead: 2, yields_to_exact: false };
+    pub const IN_TEAM: Self = Self { lead: 2, yields: false };
 
     #[inline(always)]
     fn keeps(self, old: &Entry, new: &Entry) -> bool {
         let much_deeper = old.depth >= new.depth + self.lead + PV_DEPTH_BONUS * Depth::from(new.was_pv);
-        much_deeper && !(self.yields_to_exact && new.bound == Some(Bound::Exact))
+        much_deeper && !(self.yields && new.bound == Some(Bound::Exact))
+    }
+
+    /// The move of an `old` entry that is kept, if it stays too. One that failed low has only inherited its move.
+    #[inline(always)]
+    fn kept_move(self, old: &Entry) -> Option<Move> {
+        old.best_move.filter(|_| !self.yields && old.bound != Some(Bound::Upper))
     }
 }
 
@@ -227,9 +234,9 @@ impl Table {
             let (old, age) = (Entry::unpack(data), self.searches_since(data));
             if cluster.keys[way].load(Relaxed) == check {
                 // A search that failed low has no move of its own, and the old one is still the best guess.
-                let best_move = entry.best_move.or(old.best_move);
+                let mut best_move = entry.best_move.or(old.best_move);
                 if age == 0 && tenure.keeps(&old, &entry) {
-                    entry = old;
+                    (entry, best_move) = (old, tenure.kept_move(&old).or(best_move));
                 }
                 return cluster.data[way].store(Entry { best_move, ..entry }.pack(self.generation()), Relaxed);
             }
@@ -371,6 +378,19 @@ mod tests {
         assert_eq!(depths_left(entry(11, 1)), [11, 11]);
         assert_eq!(depths_left(entry(10, 1)), [10, 12]);
         assert_eq!(depths_left(Entry { bound: Some(Bound::Exact), ..entry(2, 1) }), [2, 12]);
+    }
+
+    #[test]
+    fn a_team_keeps_the_move_of_a_deep_entry_unless_that_failed_low() {
+        let moves_left = |bound| {
+            [Tenure::USUAL, Tenure::IN_TEAM].map(|tenure| {
+                let table = Table::new(1).unwrap();
+                table.store(7, Entry { bound: Some(bound), ..entry(12, 1) });
+                table.store_under(tenure, 7, entry(2, 2));
+                table.probe(7).best_move.map_or(0, Move::bits)
+            })
+        };
+        assert_eq!([Bound::Lower, Bound::Exact, Bound::Upper].map(moves_left), [[2, 1], [2, 1], [2, 2]]);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! One search as all its threads share it: the question, and the answers that come out.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use super::root::RootMove;
 use super::{SearchLimits, Signals, Table, Team};
@@ -112,9 +113,14 @@ impl<'a> Task<'a> {
             || self.limits.budget.zip(self.signals.charged()).is_some_and(|(budget, charged)| charged >= budget.hard)
     }
 
+    pub(super) fn soft_limit(&self, outlook: &Outlook) -> Option<Duration> {
+        let limit = self.limits.budget?.soft_limit(outlook)?;
+        Some(self.team.as_ref().map_or(limit, |team| limit.mul_f64(team.patience())))
+    }
+
     /// `None` if the search has no such limit. Time spent pondering counts, though the clock was not charged for it.
     pub(super) fn is_past_soft_limit(&self, outlook: &Outlook) -> Option<bool> {
-        Some(self.signals.elapsed() >= self.limits.budget?.soft_limit(outlook)?)
+        Some(self.signals.elapsed() >= self.soft_limit(outlook)?)
     }
 
     /// Adds those of a thread's `nodes` that it has not yet `shared`, and returns the count of all threads.

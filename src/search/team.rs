@@ -9,14 +9,19 @@ use super::table::Tenure;
 use super::worker::{Duty, Searcher};
 use crate::clock::Outlook;
 use crate::rules::Move;
-use crate::score::Depth;
+use crate::score::{Depth, Score};
 
 /// The iterations before this one are over at once, and the deputy needs them to order its moves.
 const AHEAD_FROM_DEPTH: Depth = 5;
 /// The threads' trees differ, so together they search wider than one. This share of a `PLY` trades that for depth.
-const EXTRA_REDUCTION: i32 = 300;
+const EXTRA_REDUCTION: i32 = 700;
 /// A team may have every core, so whoever reads its lines stops a thread. The many early ones are not worth that.
 const SILENT_FOR: Duration = Duration::from_millis(20);
+/// Scores that lie apart show a position that is not yet understood. The soft limit is scaled by `IN_ACCORD` when they
+/// are equal, gains a whole limit for each `GAP_PER_LIMIT` between them, and is scaled by `AT_ODDS` at most.
+const IN_ACCORD: f64 = 0.85;
+const GAP_PER_LIMIT: f64 = 50.0;
+const AT_ODDS: f64 = 1.55;
 
 #[derive(Default)]
 pub struct Team {
@@ -26,6 +31,9 @@ pub struct Team {
     first_opinion: AtomicU16,
     /// The iteration that the main thread is in.
     main_depth: AtomicI32,
+    /// The scores of the latest iterations that the main thread and any helper have finished.
+    main_score: AtomicI32,
+    helper_score: AtomicI32,
 }
 
 impl Team {
@@ -46,6 +54,16 @@ impl Team {
         if depth < AHEAD_FROM_DEPTH { depth } else { depth.max(self.main_depth.load(Relaxed) + 1) }
     }
 
+    fn note_score(&self, duty: Duty, score: Score) {
+        if duty == Duty::Main { &self.main_score } else { &self.helper_score }.store(score.0, Relaxed);
+    }
+
+    /// What the soft limit is to be scaled by.
+    pub(super) fn patience(&self) -> f64 {
+        let gap = self.main_score.load(Relaxed).abs_diff(self.helper_score.load(Relaxed));
+        (IN_ACCORD + f64::from(gap) / GAP_PER_LIMIT).min(AT_ODDS)
+    }
+
     fn disputes(&self, mv: Move) -> bool {
         Move::from_bits(self.second_opinion.load(Relaxed)).is_some_and(|other| other != mv)
     }
@@ -58,6 +76,13 @@ impl<S: Simd> Searcher<'_, S> {
             Some(team) if self.duty == Duty::Main => team.propose(holds.then_some(mv)),
             Some(team) => team.advise(mv),
             None => {}
+        }
+    }
+
+    /// Lets the team know the score of the iteration that this thread has finished.
+    pub(super) fn share_score(&self, score: Score) {
+        if let Some(team) = &self.task.team {
+            team.note_score(self.duty, score);
         }
     }
 
@@ -156,6 +181,35 @@ mod tests {
             Scene { mate: Some(3), ..due },
         ];
         assert_eq!(others.map(Scene::outcome), [(DEPTH_LIMIT, false); 5]);
+    }
+
+    #[test]
+    fn the_soft_limit_grows_with_the_gap_between_scores_up_to_a_cap() {
+        let (game, table, signals) = (Game::default(), Table::new(1).unwrap(), Signals::new(false));
+        let mut task = Task::new(game.positions(), &game.position().legal_moves(), &table, &signals);
+        task.limits.budget = Some(Budget::new(DAY, 10 * DAY));
+        let outlook = Outlook { node_share: 0.5, stability: 3, score_drop: 0 };
+        let alone = task.soft_limit(&outlook).unwrap();
+        task.team = Some(Team::default());
+        let percent = |(main, helper)| {
+            let team = task.team.as_ref().unwrap();
+            team.note_score(Duty::Main, main);
+            team.note_score(Duty::Deputy, helper);
+            (100.0 * task.soft_limit(&outlook).unwrap().div_duration_f64(alone)).round()
+        };
+        let (low, high, mate) = (Score(300), Score(310), Score::mate_in(3));
+        assert_eq!([(low, low), (low, high), (high, low), (mate, -mate)].map(percent), [85.0, 105.0, 105.0, 155.0]);
+    }
+
+    #[test]
+    fn a_search_shares_the_score_of_its_last_iteration() {
+        let (game, table, signals) = (Game::default(), Table::new(1).unwrap(), Signals::new(false));
+        let mut task = Task::new(game.positions(), &game.position().legal_moves(), &table, &signals);
+        (task.limits.depth, task.team) = (DEPTH_LIMIT, Some(Team::default()));
+        let lines = Worker::new(Network::embedded()).unwrap().search(Level::new(), &task, Duty::Helper);
+        let Team { main_score, helper_score, .. } = task.team.unwrap();
+        assert_ne!(lines[0].score, Score::DRAW);
+        assert_eq!([main_score, helper_score].map(AtomicI32::into_inner), [0, lines[0].score.0]);
     }
 
     #[test]
