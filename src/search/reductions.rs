@@ -151,7 +151,7 @@ impl<S: Simd> Searcher<'_, S> {
         let when = |condition: bool, amount: i32| amount * i32::from(condition);
         let quiet = !candidate.mv.is_noisy();
         candidate.reduction
-            + self.team_reduction()
+            + self.team_reduction(node.depth)
             + when(node.cut, params::reduction_cut_node())
             + when(!node.improving, params::reduction_not_improving())
             + when(quiet && node.entry.best_move.is_some_and(Move::is_noisy), params::reduction_noisy_hash_move())

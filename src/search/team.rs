@@ -14,7 +14,10 @@ use crate::score::{Depth, Score};
 /// The iterations before this one are over at once, and the deputy needs them to order its moves.
 const AHEAD_FROM_DEPTH: Depth = 5;
 /// The threads' trees differ, so together they search wider than one. This share of a `PLY` trades that for depth.
-const EXTRA_REDUCTION: i32 = 700;
+const EXTRA_REDUCTION: i32 = 1000;
+/// A move missed near the root costs most, so the extra reduction shrinks with each ply of depth, up to a limit.
+const TAPER_PER_DEPTH: i32 = 60;
+const TAPER_TO_DEPTH: Depth = 14;
 /// A team may have every core, so whoever reads its lines stops a thread. The many early ones are not worth that.
 const SILENT_FOR: Duration = Duration::from_millis(20);
 /// Scores that lie apart show a position that is not yet understood. The soft limit is scaled by `IN_ACCORD` when they
@@ -69,6 +72,11 @@ impl Team {
     }
 }
 
+#[inline(always)]
+fn extra_reduction(depth: Depth) -> i32 {
+    EXTRA_REDUCTION - TAPER_PER_DEPTH * depth.min(TAPER_TO_DEPTH)
+}
+
 impl<S: Simd> Searcher<'_, S> {
     /// Lets the team know this thread's best move, which `holds` unless it has just failed low.
     pub(super) fn advise(&self, mv: Move, holds: bool) {
@@ -119,8 +127,8 @@ impl<S: Simd> Searcher<'_, S> {
     }
 
     #[inline(always)]
-    pub(super) fn team_reduction(&self) -> i32 {
-        EXTRA_REDUCTION * i32::from(self.task.team.is_some())
+    pub(super) fn team_reduction(&self, depth: Depth) -> i32 {
+        extra_reduction(depth) * i32::from(self.task.team.is_some())
     }
 
     #[inline(always)]
@@ -210,6 +218,11 @@ mod tests {
         let Team { main_score, helper_score, .. } = task.team.unwrap();
         assert_ne!(lines[0].score, Score::DRAW);
         assert_eq!([main_score, helper_score].map(AtomicI32::into_inner), [0, lines[0].score.0]);
+    }
+
+    #[test]
+    fn the_extra_reduction_tapers_with_depth_and_never_becomes_an_extension() {
+        assert_eq!([2, 5, 14, 200].map(extra_reduction), [880, 700, 160, 160]);
     }
 
     #[test]
