@@ -10,8 +10,10 @@ use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use super::Assessment;
-use crate::notation::write_fen;
-use crate::rules::Game;
+use super::annotate::line_from;
+use super::marker::MAX_SIGNED_CHARS;
+use crate::notation::{write_fen, write_line};
+use crate::rules::{Game, Move, Position};
 use crate::storage::append_alone;
 
 const MAGIC: &[u8] = b"passant review journal 1\n";
@@ -30,6 +32,24 @@ fn read_line(line: &[u8]) -> Option<(u64, &str)> {
     let (checksum, json) = rest.split_once(' ')?;
     let is_sound = u32::from_str_radix(checksum, 16) == Ok(crc32fast::hash(json.as_bytes()));
     Some((u64::from_str_radix(key, 16).ok()?, json)).filter(|_| is_sound)
+}
+
+/// Whether `line` is legal from `position`, and spelt as a review spells it.
+fn is_own_line(position: &Position, line: &[String]) -> bool {
+    let moves: Vec<Move> = line_from(position, line).game.moves().iter().flatten().copied().collect();
+    write_line(position, &moves) == line
+}
+
+/// Whether a review of `game` could have given these verdicts. Their words go into files that must read back.
+fn could_be_of(game: &Game, assessments: &[Assessment]) -> bool {
+    let fits = |(assessment, around): (&Assessment, &[Position])| {
+        assessment.criticism.as_ref().is_none_or(|criticism| {
+            is_own_line(&around[0], &criticism.better)
+                && is_own_line(&around[1], &criticism.refutation)
+                && criticism.reason.as_ref().is_none_or(|reason| reason.text.len() <= MAX_SIGNED_CHARS)
+        })
+    };
+    assessments.len() == game.plies() && assessments.iter().zip(game.positions().windows(2)).all(fits)
 }
 
 impl Journal {
@@ -68,12 +88,13 @@ impl Journal {
         hasher.finish()
     }
 
+    /// `None` if the game must be reviewed again.
     pub fn recall(&mut self, game: &Game) -> Option<Vec<Assessment>> {
         let (offset, mut line) = (*self.offsets.get(&self.key(game))?, Vec::new());
         self.file.seek(SeekFrom::Start(offset)).ok()?;
         BufReader::new(&self.file).read_until(b'\n', &mut line).ok()?;
         let assessments: Vec<Assessment> = serde_json::from_str(read_line(&line)?.1).ok()?;
-        (assessments.len() == game.plies()).then_some(assessments)
+        could_be_of(game, &assessments).then_some(assessments)
     }
 
     pub fn record(&mut self, game: &Game, assessments: &[Assessment]) -> io::Result<()> {
@@ -81,5 +102,29 @@ impl Journal {
         let line = format!("{:016x} {:08x} {json}\n", self.key(game), crc32fast::hash(json.as_bytes()));
         self.file.write_all(line.as_bytes())?;
         self.file.sync_data()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::testing::played;
+
+    #[test]
+    fn verdicts_that_no_review_could_have_given_are_not_recalled() {
+        let game = played("", "e2e4 e7e5 f1c4 b8c6 d1h5 g8f6 h5f7");
+        let kept = std::fs::read_to_string("tests/formats/review.journal").unwrap();
+        let is_recalled = |old: &str, new: &str| {
+            let folder = tempfile::tempdir().unwrap();
+            let open = || Journal::open(&folder.path().join("journal"), String::new()).unwrap();
+            let json = kept[kept.find('[').unwrap()..].replace(old, new);
+            open().record(&game, &serde_json::from_str::<Vec<Assessment>>(&json).unwrap()).unwrap();
+            open().recall(&game).is_some()
+        };
+        assert!(is_recalled("allows", "permits"));
+        assert!(!is_recalled("allows", &"x".repeat(MAX_SIGNED_CHARS)));
+        assert!(!is_recalled("g6", "g4"));
+        assert!(!is_recalled("g6", "g6++++"));
+        assert!(!is_recalled("Qxf7#", "Qxa7#"));
     }
 }

@@ -6,7 +6,7 @@
 const COMMAND: &str = "[%passant";
 const OPENING: &str = "[%passant 1,";
 /// No sentence of a review is longer.
-const MAX_SIGNED_CHARS: usize = 2000;
+pub(super) const MAX_SIGNED_CHARS: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Marker {
