@@ -51,6 +51,7 @@ impl<S: Simd> Searcher<'_, S> {
             let score = self.quarry.as_ref().map_or(score, |mate| mate.score.max(score));
             let earlier = scores.iter().rev().take(TREND_ITERATIONS).next_back().copied().unwrap_or(score);
             scores.push(score);
+            self.share_score(score);
             let outlook = Outlook {
                 node_share: root::node_share(&moves),
                 stability,
@@ -116,9 +117,7 @@ impl<S: Simd> Searcher<'_, S> {
             let depth = (self.root_depth - fail_highs.min(MAX_FAIL_HIGH_REDUCTION)).max(1);
             let score = self.search_root(&mut moves[line..end], line, Query::window(alpha, beta, depth))?;
             root::sort(&mut moves[line..end]);
-            if line == 0 {
-                self.advise(moves[0].mv, score, score > alpha);
-            }
+            self.advise(moves[0].mv, score > alpha);
             if score <= alpha {
                 (beta, alpha, fail_highs) = (Score((alpha.0 + beta.0) / 2), (score - delta).max(-Score::INFINITE), 0);
                 self.stop_on_ponder_hit = false;
@@ -143,7 +142,7 @@ impl<S: Simd> Searcher<'_, S> {
         if mate_found || self.nodes >= limits.soft_nodes || self.task.is_out_of_time() {
             return true;
         }
-        let Some(is_late) = self.is_late(outlook) else { return false };
+        let Some(is_late) = self.task.is_past_soft_limit(outlook) else { return false };
         let forced = self.task.root_moves.len() == 1 && self.root_depth >= FORCED_MOVE_DEPTH;
         let mate_confirmed = mate.is_some_and(|plies| self.root_depth >= 2 * plies as Depth + MATE_CONFIRMATION);
         self.stop_on_ponder_hit = forced || mate_confirmed || is_late;

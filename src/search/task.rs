@@ -118,6 +118,11 @@ impl<'a> Task<'a> {
         Some(self.team.as_ref().map_or(limit, |team| limit.mul_f64(team.patience())))
     }
 
+    /// `None` if the search has no such limit. Time spent pondering counts, though the clock was not charged for it.
+    pub(super) fn is_past_soft_limit(&self, outlook: &Outlook) -> Option<bool> {
+        Some(self.signals.elapsed() >= self.soft_limit(outlook)?)
+    }
+
     /// Adds those of a thread's `nodes` that it has not yet `shared`, and returns the count of all threads.
     pub(super) fn share_nodes(&self, nodes: u64, shared: &mut u64) -> u64 {
         let new = nodes - std::mem::replace(shared, nodes);

@@ -1,6 +1,6 @@
 //! What changes when several threads play a move on a clock. An analysis, or one thread, does none of this.
 
-use std::sync::atomic::{AtomicI32, AtomicU16, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI32, AtomicU16, Ordering::Relaxed};
 use std::time::Duration;
 
 use fearless_simd::Simd;
@@ -13,18 +13,11 @@ use crate::score::{Depth, Score};
 
 /// The iterations before this one are over at once, and the deputy needs them to order its moves.
 const AHEAD_FROM_DEPTH: Depth = 5;
-/// Past this share of the soft limit the deputy would seldom finish an iteration ahead, so it joins the main thread.
-const AHEAD_UNTIL: f64 = 0.4;
-/// Two threads that choose one move need less of the soft limit than the main thread does on its own word.
-const LIMIT_IF_AGREED: f64 = 0.75;
-const LIMIT_IF_ALONE: f64 = 1.35;
 /// The threads' trees differ, so together they search wider than one. This share of a `PLY` trades that for depth.
 const EXTRA_REDUCTION: i32 = 1000;
 /// A move missed near the root costs most, so the extra reduction shrinks with each ply of depth, up to a limit.
 const TAPER_PER_DEPTH: i32 = 60;
 const TAPER_TO_DEPTH: Depth = 14;
-/// The deputy looks ahead along the likely lines, and leaves more of the rest to the main thread.
-const DEPUTY_REDUCTION: i32 = 350;
 /// A team may have every core, so whoever reads its lines stops a thread. The many early ones are not worth that.
 const SILENT_FOR: Duration = Duration::from_millis(20);
 /// Scores that lie apart show a position that is not yet understood. The soft limit is scaled by `IN_ACCORD` when they
@@ -41,10 +34,7 @@ pub struct Team {
     first_opinion: AtomicU16,
     /// The iteration that the main thread is in.
     main_depth: AtomicI32,
-    /// The main thread's latest soft limit in microseconds, or zero before it has one.
-    main_limit: AtomicU64,
-    /// What the root was last found to be worth by the main thread and by any helper. A mere bound counts, as it is
-    /// the first sign that the score is moving.
+    /// The scores of the latest iterations that the main thread and any helper have finished.
     main_score: AtomicI32,
     helper_score: AtomicI32,
 }
@@ -63,20 +53,8 @@ impl Team {
     }
 
     /// The iteration for the deputy to start, when `depth` is its next.
-    fn deputy_depth(&self, depth: Depth, elapsed: Duration) -> Depth {
-        let limit = Duration::from_micros(self.main_limit.load(Relaxed));
-        let runs_ahead = limit.is_zero() || elapsed <= limit.mul_f64(AHEAD_UNTIL);
-        let wanted = self.main_depth.load(Relaxed) + Depth::from(runs_ahead);
-        if depth < AHEAD_FROM_DEPTH { depth } else { depth.max(wanted) }
-    }
-
-    /// The time after which a thread may end the search, given the `soft` limit as that thread sees it.
-    fn allot(&self, duty: Duty, soft: Duration) -> Duration {
-        if duty != Duty::Main {
-            return soft.mul_f64(LIMIT_IF_AGREED);
-        }
-        self.main_limit.store(u64::try_from(soft.as_micros()).unwrap_or(u64::MAX), Relaxed);
-        soft.mul_f64(LIMIT_IF_ALONE)
+    fn ahead_of_main(&self, depth: Depth) -> Depth {
+        if depth < AHEAD_FROM_DEPTH { depth } else { depth.max(self.main_depth.load(Relaxed) + 1) }
     }
 
     fn note_score(&self, duty: Duty, score: Score) {
@@ -95,16 +73,25 @@ impl Team {
 }
 
 #[inline(always)]
-fn extra_reduction(duty: Duty, depth: Depth) -> i32 {
-    EXTRA_REDUCTION - TAPER_PER_DEPTH * depth.min(TAPER_TO_DEPTH) + DEPUTY_REDUCTION * i32::from(duty == Duty::Deputy)
+fn extra_reduction(depth: Depth) -> i32 {
+    EXTRA_REDUCTION - TAPER_PER_DEPTH * depth.min(TAPER_TO_DEPTH)
 }
 
 impl<S: Simd> Searcher<'_, S> {
-    /// Lets the team know this thread's score and its best move, which `holds` unless it has just failed low.
-    pub(super) fn advise(&self, mv: Move, score: Score, holds: bool) {
-        let Some(team) = self.task.team.as_ref().filter(|_| !self.is_hunting) else { return };
-        team.note_score(self.duty, score);
-        if self.duty == Duty::Main { team.propose(holds.then_some(mv)) } else { team.advise(mv) }
+    /// Lets the team know this thread's best move, which `holds` unless it has just failed low.
+    pub(super) fn advise(&self, mv: Move, holds: bool) {
+        match self.task.team.as_ref().filter(|_| !self.is_hunting) {
+            Some(team) if self.duty == Duty::Main => team.propose(holds.then_some(mv)),
+            Some(team) => team.advise(mv),
+            None => {}
+        }
+    }
+
+    /// Lets the team know the score of the iteration that this thread has finished.
+    pub(super) fn share_score(&self, score: Score) {
+        if let Some(team) = &self.task.team {
+            team.note_score(self.duty, score);
+        }
     }
 
     /// The iteration to start, when `depth` is this thread's next.
@@ -112,25 +99,18 @@ impl<S: Simd> Searcher<'_, S> {
         let Some(team) = &self.task.team else { return depth };
         match self.duty {
             Duty::Main => team.main_depth.store(depth, Relaxed),
-            Duty::Deputy => return team.deputy_depth(depth, self.task.signals.elapsed()),
+            Duty::Deputy => return team.ahead_of_main(depth),
             Duty::Helper => {}
         }
         depth
     }
 
-    /// Whether this thread's share of the soft limit is spent, or `None` if the search has no such limit. Time spent
-    /// pondering counts, though the clock was not charged for it.
-    pub(super) fn is_late(&self, outlook: &Outlook) -> Option<bool> {
-        let soft = self.task.soft_limit(outlook)?;
-        Some(self.task.signals.elapsed() >= self.task.team.as_ref().map_or(soft, |team| team.allot(self.duty, soft)))
-    }
-
-    /// Ends the search if the deputy is late and its `mv` is the main thread's too.
+    /// Ends the search if the deputy's `mv`, found past the soft limit, is the main thread's too.
     pub(super) fn ends_for_team(&self, mv: Move, outlook: &Outlook) -> bool {
         let task = self.task;
         let agrees = task.team.as_ref().is_some_and(|team| team.is_proposed(mv));
         let is_free = !task.signals.is_pondering() && task.limits.mate.is_none();
-        let ends = agrees && is_free && self.is_late(outlook) == Some(true);
+        let ends = agrees && is_free && task.is_past_soft_limit(outlook) == Some(true);
         if ends {
             task.finished.store(true, Relaxed);
         }
@@ -148,7 +128,7 @@ impl<S: Simd> Searcher<'_, S> {
 
     #[inline(always)]
     pub(super) fn team_reduction(&self, depth: Depth) -> i32 {
-        extra_reduction(self.duty, depth) * i32::from(self.task.team.is_some())
+        extra_reduction(depth) * i32::from(self.task.team.is_some())
     }
 
     #[inline(always)]
@@ -242,9 +222,7 @@ mod tests {
 
     #[test]
     fn the_extra_reduction_tapers_with_depth_and_never_becomes_an_extension() {
-        let by_depth = |duty| [2, 5, 14, 200].map(|depth| extra_reduction(duty, depth));
-        assert_eq!([Duty::Main, Duty::Helper].map(by_depth), [[880, 700, 160, 160]; 2]);
-        assert_eq!(by_depth(Duty::Deputy), [1230, 1050, 510, 510]);
+        assert_eq!([2, 5, 14, 200].map(extra_reduction), [880, 700, 160, 160]);
     }
 
     #[test]
@@ -270,22 +248,6 @@ mod tests {
     fn after_its_first_iterations_the_deputy_starts_ahead_and_never_goes_back() {
         let team = Team::default();
         team.main_depth.store(9, Relaxed);
-        assert_eq!([4, 5, 9, 10, 12].map(|depth| team.deputy_depth(depth, DAY)), [4, 10, 10, 10, 12]);
-    }
-
-    #[test]
-    fn late_in_the_main_threads_time_the_deputy_joins_its_iteration() {
-        let team = Team::default();
-        team.main_depth.store(9, Relaxed);
-        team.allot(Duty::Main, Duration::from_secs(100));
-        team.allot(Duty::Deputy, DAY);
-        let at = |seconds| [8, 10].map(|depth| team.deputy_depth(depth, Duration::from_secs(seconds)));
-        assert_eq!([39, 41].map(at), [[10, 10], [9, 10]]);
-    }
-
-    #[test]
-    fn the_deputy_may_stop_before_the_soft_limit_and_the_main_thread_only_after_it() {
-        let seconds = |duty| Team::default().allot(duty, Duration::from_secs(100)).as_secs_f64().round();
-        assert_eq!([Duty::Deputy, Duty::Main].map(seconds), [75.0, 135.0]);
+        assert_eq!([4, 5, 9, 10, 12].map(|depth| team.ahead_of_main(depth)), [4, 10, 10, 10, 12]);
     }
 }
