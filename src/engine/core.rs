@@ -16,10 +16,13 @@ use crate::clock::ClockManager;
 use crate::eval::Network;
 use crate::rules::Position;
 use crate::score::Score;
-use crate::search::{self, Pool};
+use crate::search::{self, Optimism, Pool};
 use crate::tablebase::{Probing, Tablebases};
 
 pub const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(10);
+/// In centipawns.
+pub const DEFAULT_OPTIMISM: u32 = 45;
+pub const MAX_OPTIMISM: u32 = 100;
 
 pub struct Core {
     pub(super) sink: Sink,
@@ -33,6 +36,7 @@ pub struct Core {
     pub(super) tablebases: Option<(String, Tablebases)>,
     pub(super) probing: Probing,
     pub(super) contempt: Contempt,
+    pub(super) optimism: Optimism,
     pub(super) opening: Opening,
     pub(super) strength: Strength,
     pub(super) clock: ClockManager,
@@ -57,6 +61,7 @@ impl Core {
             tablebases: None,
             probing: Probing::default(),
             contempt: Contempt::default(),
+            optimism: Optimism::from_centipawns(DEFAULT_OPTIMISM),
             opening: Opening::default(),
             strength: Strength::default(),
             clock: ClockManager::default(),

@@ -25,7 +25,7 @@ use std::thread::JoinHandle;
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
 pub(crate) use self::contempt::MAX_CONTEMPT;
-pub(crate) use self::core::{Core, DEFAULT_MOVE_OVERHEAD};
+pub(crate) use self::core::{Core, DEFAULT_MOVE_OVERHEAD, DEFAULT_OPTIMISM, MAX_OPTIMISM};
 pub use self::events::{Event, Line, Statistics};
 pub(crate) use self::instruction_set::instruction_sets;
 use self::jobs::Jobs;

@@ -78,7 +78,7 @@ pub enum Setting {
     /// In men.
     SyzygyProbeLimit(usize),
     Syzygy50MoveRule(bool),
-    /// Whether every search is analysis, and so has no book and no contempt.
+    /// Whether every search is analysis, and so has no book, contempt or optimism.
     AnalyseMode(bool),
     /// In centipawns.
     Contempt(i32),
@@ -100,6 +100,8 @@ pub enum Setting {
     SkillLevel(u32),
     /// Makes a level's moves repeatable. `None` gives each game a seed of its own.
     Seed(Option<u64>),
+    /// In a game on a clock, the centipawns that a full board counts for the engine, up to 100.
+    Optimism(u32),
 }
 
 /// Whom the engine is playing.

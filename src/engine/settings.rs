@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::resources::{MAX_THREADS, MEGABYTES_PER_THREAD, check_memory};
 use super::saver::Order;
-use super::{Core, Opponent, Setting};
+use super::{Core, MAX_OPTIMISM, Opponent, Setting};
 use crate::eval::{Network, NetworkError};
-use crate::search::Pool;
+use crate::search::{Optimism, Pool};
 use crate::strength::Level;
 use crate::tablebase::Tablebases;
 
@@ -42,6 +42,7 @@ impl Core {
             Setting::AnalyseMode(on) => self.analyse_mode = on,
             Setting::Contempt(centipawns) => self.contempt.centipawns = centipawns,
             Setting::ContemptByRating(on) => self.contempt.by_rating = on,
+            Setting::Optimism(centipawns) => self.optimism = Optimism::from_centipawns(centipawns.min(MAX_OPTIMISM)),
             Setting::Opponent(opponent) => self.meet(opponent),
             Setting::LimitStrength(on) => self.set_strength(|own| own.is_limited = on),
             Setting::Elo(elo) => self.set_strength(|own| own.by_elo = Level::from_elo(elo)),

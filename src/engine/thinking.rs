@@ -10,7 +10,9 @@ use super::{Core, Event, Limits, Line, Setting, Statistics};
 use crate::clock::Budget;
 use crate::rules::{Effort, Game, Move};
 use crate::score::{Bound, Depth, Score};
-use crate::search::{Landmarks, MAX_DEPTH, Progress, SearchLimits, Signals, Task, Team, Totals, Variation, solve_mate};
+use crate::search::{
+    Landmarks, MAX_DEPTH, Optimism, Progress, SearchLimits, Signals, Task, Team, Totals, Variation, solve_mate,
+};
 
 /// A book move is searched this deep, in a millisecond or so, because GUIs expect a score and a move to ponder on.
 const BOOK_MOVE_DEPTH: u32 = 6;
@@ -105,6 +107,12 @@ impl Core {
         }
     }
 
+    /// A table that the user keeps must serve both sides, and several lines must come in the order of their scores.
+    fn optimism_in_a_game(&self) -> Optimism {
+        let must_be_neutral = self.hash.is_precious() || self.hash.has_file() || self.lines > 1;
+        if must_be_neutral { Optimism::default() } else { self.optimism }
+    }
+
     /// Returns the best line's moves.
     fn search(&mut self, game: &Game, moves: &[Move], limits: &Limits, signals: &Signals) -> Vec<String> {
         let (is_analysis, has_clock) = (self.is_analysis(limits), limits.clock.is_some());
@@ -134,6 +142,7 @@ impl Core {
         let mut task = Task::new(game.positions(), moves, &table, signals);
         (task.limits, task.lines, task.contempt, task.report) = (limits, self.lines, contempt, &report);
         task.team = (has_clock && self.pool.threads() > 1).then(Team::default);
+        task.optimism = if has_clock && !is_analysis { self.optimism_in_a_game() } else { Optimism::default() };
         task.open_table(builds_on_table);
         if game.position().is_dead(Effort::QUICK) {
             task.declare_dead();

@@ -9,6 +9,7 @@ mod learning;
 mod limits;
 mod mate;
 mod node;
+mod optimism;
 pub mod params;
 mod picker;
 mod pool;
@@ -28,6 +29,7 @@ mod worker;
 
 pub use limits::{MAX_DEPTH, SearchLimits, Signals};
 pub use mate::solve as solve_mate;
+pub use optimism::Optimism;
 pub use pool::Pool;
 #[cfg(feature = "lab")]
 pub use pool::STACK_BYTES;

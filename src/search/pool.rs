@@ -70,7 +70,7 @@ impl Pool {
         });
         // A fixed depth or a mate is what the main thread was asked for, and a vote might return something else.
         let may_vote = task.lines == 1 && task.limits.depth >= MAX_DEPTH && task.limits.mate.is_none();
-        results.swap_remove(if may_vote { vote(&results) } else { MAIN })
+        task.without_optimism(results.swap_remove(if may_vote { vote(&results) } else { MAIN }))
     }
 }
 

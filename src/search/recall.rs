@@ -60,7 +60,7 @@ impl Task<'_> {
     /// Begins a search that `builds_on_table` or not. Steps along a line count as one long search, so that the entries
     /// of the first do not grow old.
     pub fn open_table(&mut self, builds_on_table: bool) {
-        self.table.use_salt(if builds_on_table { self.salt() } else { 0 });
+        self.table.use_salt(if builds_on_table { self.salt() } else { self.optimism.salt(self.root()) });
         if !(builds_on_table && self.recall()) {
             self.table.age();
         }

@@ -58,7 +58,8 @@ impl<S: Simd> Searcher<'_, S> {
         let earlier = self.context(0).earlier;
         let correction = self.histories.correction(position, earlier);
         let faded = raw.0 * (FADE_PLIES - i32::from(position.halfmoves()).min(FADE_PLIES / 2)) / FADE_PLIES;
-        node.eval = Score::estimate(faded + correction);
+        let bonus = if self.is_hunting { 0 } else { self.task.optimism.bonus(position, self.ply) };
+        node.eval = Score::estimate(faded + correction + bonus);
         node.doubt = correction.abs();
 
         let searched = !node.entry.score.is_decisive() && node.excluded.is_none() && node.entry.settles(node.eval);

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::root::RootMove;
-use super::{SearchLimits, Signals, Table, Team};
+use super::{Optimism, SearchLimits, Signals, Table, Team};
 use crate::clock::Outlook;
 use crate::rules::{Move, Position};
 use crate::score::{Bound, Depth, Ply, Score};
@@ -51,6 +51,7 @@ pub struct Task<'a> {
     pub lines: usize,
     /// How much worse than even a draw is for the root's mover.
     pub contempt: i32,
+    pub optimism: Optimism,
     /// Present when several threads play on a clock.
     pub team: Option<Team>,
     /// Iterations up to this one take up an earlier analysis.
@@ -75,6 +76,7 @@ impl<'a> Task<'a> {
             limits: SearchLimits::default(),
             lines: 1,
             contempt: 0,
+            optimism: Optimism::default(),
             team: None,
             recalled_depth: -1,
             report: &|_, _| {},
@@ -106,6 +108,16 @@ impl<'a> Task<'a> {
 
     pub(super) fn root(&self) -> &'a Position {
         &self.game[self.game.len() - 1]
+    }
+
+    /// `lines` with the scores that the outside world should see. A verdict on a root move has no optimism in it.
+    pub(super) fn without_optimism(&self, mut lines: Vec<Variation>) -> Vec<Variation> {
+        for line in &mut lines {
+            if self.root_moves.iter().any(|root| root.mv == line.moves[0] && root.verdict.is_none()) {
+                self.optimism.discount(line, self.root(), Score(-self.contempt));
+            }
+        }
+        lines
     }
 
     pub(super) fn is_out_of_time(&self) -> bool {

@@ -292,6 +292,12 @@ impl<'a, S: Simd> Searcher<'a, S> {
         if !matches!(progress, Progress::RootMove { .. }) {
             self.next_heartbeat = self.task.signals.elapsed() + HEARTBEAT;
         }
-        (self.task.report)(progress, self.task.totals());
+        let task = self.task;
+        match progress {
+            Progress::Lines(lines) => {
+                (task.report)(Progress::Lines(&task.without_optimism(lines.to_vec())), task.totals())
+            }
+            _ => (task.report)(progress, task.totals()),
+        }
     }
 }

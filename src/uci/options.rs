@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::engine::{
-    DEFAULT_BOOK_DEPTH, DEFAULT_HASH_MEGABYTES, DEFAULT_MOVE_OVERHEAD, MAX_CONTEMPT, MAX_HASH_MEGABYTES, MAX_THREADS,
-    Opponent, Setting,
+    DEFAULT_BOOK_DEPTH, DEFAULT_HASH_MEGABYTES, DEFAULT_MOVE_OVERHEAD, DEFAULT_OPTIMISM, MAX_CONTEMPT,
+    MAX_HASH_MEGABYTES, MAX_OPTIMISM, MAX_THREADS, Opponent, Setting,
 };
 use crate::strength::Level;
 use crate::tablebase::MAX_MEN;
@@ -115,6 +115,9 @@ pub fn declarations() -> Vec<Declaration> {
         option("UCI_AnalyseMode", OFF, |value| Engine(Setting::AnalyseMode(value.is_on()))),
         option("Contempt", contempt, |value| Engine(Setting::Contempt(value.number as i32))),
         option("ContemptByRating", OFF, |value| Engine(Setting::ContemptByRating(value.is_on()))),
+        option("Optimism", from_zero(DEFAULT_OPTIMISM.into(), MAX_OPTIMISM.into()), |value| {
+            Engine(Setting::Optimism(value.number as u32))
+        }),
         option("UCI_Opponent", Kind::Text, |value| match read_opponent(value.text) {
             None if !value.text.is_empty() => Effect::Needs("a title, a rating, human or computer, and a name"),
             opponent => Engine(Setting::Opponent(opponent)),

@@ -3,6 +3,7 @@
 mod contempt;
 mod hash;
 mod mates;
+mod optimism;
 
 use passant::{Ending, Game};
 

@@ -45,13 +45,14 @@ const LIMITS: [&str; 16] = [
     "depth x foo nodes 100",
 ];
 /// Each option, with values to choose from. The files are those of `tests/formats`.
-const OPTIONS: [(&str, &[&str]); 22] = [
+const OPTIONS: [(&str, &[&str]); 23] = [
     ("MultiPV", &["1", "1", "1", "2", "4", "0", "x"]),
     ("Move Overhead", &["0", "10", "99999"]),
     ("Ponder", &["true", "false", "perhaps"]),
     ("UCI_ShowWDL", &["true", "false"]),
     ("UCI_AnalyseMode", &["true", "false", "false"]),
     ("Contempt", &["0", "50", "-1000"]),
+    ("Optimism", &["0", "45", "100", "-1"]),
     ("UCI_Opponent", &["GM 2600 human Ada", "nobody", ""]),
     ("OwnBook", &["true", "false"]),
     ("BookFile", &["book.bin", "game.pgn", "missing", "<empty>"]),
