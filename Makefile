@@ -2,11 +2,12 @@
 EXE ?= passant
 EVALFILE ?=
 FEATURES ?=
+CARGO_FLAGS ?=
 SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
 
 .PHONY: engine
 engine:
-	PASSANT_EVALFILE="$(EVALFILE)" cargo build --release --locked --target-dir target --bin passant --features "$(FEATURES)"
+	PASSANT_EVALFILE="$(EVALFILE)" cargo build --release --locked --target-dir target --bin passant $(CARGO_FLAGS) --features "$(FEATURES)"
 	cp "target/release/passant$(SUFFIX)" "$(EXE)$(SUFFIX)"
 
 # A profile-guided build. It needs an llvm-profdata as new as rustc's LLVM: `rustup component add llvm-tools`.

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use divan::Bencher;
 use divan::counter::ItemsCount;
 use fearless_simd::{Level, dispatch};
-use passant::lab::eval::{Evaluator, Network};
+use passant::lab::nnue::{Evaluator, Network};
 use passant::lab::notation::parse_fen;
 use passant::lab::rules::{MoveList, Position, perft};
 use passant::lab::search::{Pool, Signals, Table, Task};

@@ -14,12 +14,13 @@ use self::live::Live;
 use super::complain;
 use super::input::{Item, Reading, Source, Tally};
 use super::searching::Searching;
+use crate::chess::notation::{Entry, Expectation, PgnError, draw_board, parse_san};
+use crate::chess::rules::MAX_MOVES;
+use crate::engine::analyst::{Analyst, Equipment, Findings};
+use crate::engine::search::TableFile;
 use crate::engine::{Limits, Setting};
-use crate::interrupt::{self, Again};
-use crate::notation::{Entry, Expectation, PgnError, draw_board, parse_san};
-use crate::review::{Analyst, Equipment, Findings, in_order};
-use crate::rules::MAX_MOVES;
-use crate::search::TableFile;
+use crate::system::interrupt::{self, Again};
+use crate::tools::review::in_order;
 
 const TIME_FOR_ONE: Duration = Duration::from_secs(3);
 const TIME_IN_A_BATCH: Duration = Duration::from_secs(1);

@@ -4,9 +4,9 @@ use std::io::{Write, stdout};
 
 use anyhow::{Context, Result};
 
+use crate::engine::nnue::Network;
+use crate::engine::search::Signals;
 use crate::engine::{bench, instruction_sets};
-use crate::eval::Network;
-use crate::search::Signals;
 
 /// Run a fixed search, and print its node count and speed
 #[derive(clap::Args)]

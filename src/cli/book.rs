@@ -11,10 +11,10 @@ use serde::Serialize;
 use shakmaty::Color;
 
 use super::input::{Reading, Source, Tally};
-use crate::book::{self, Book, BookMove, Entry};
-use crate::notation::{Record, write_san};
-use crate::repertoire::{Effort, Explorer, Results, Standards};
-use crate::rules::Game;
+use crate::chess::notation::{Record, write_san};
+use crate::chess::rules::Game;
+use crate::engine::book::{self, Book, BookMove, Entry};
+use crate::tools::book_builder::{Effort, Explorer, Results, Standards};
 
 /// Make a Polyglot opening book, or list a position's moves in one
 #[derive(clap::Args)]

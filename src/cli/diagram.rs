@@ -8,9 +8,9 @@ use shakmaty::{Board, Color};
 
 use super::complain;
 use super::input::{Reading, Source, Tally};
-use crate::diagram::{Arrow, Diagram, Paper, Set, Sheets};
-use crate::notation::{Unread, parse_board};
-use crate::storage::write_atomically;
+use crate::chess::notation::{Unread, parse_board};
+use crate::system::storage::write_atomically;
+use crate::tools::diagram::{Arrow, Diagram, Paper, Set, Sheets};
 
 const IMAGE_EXTENSIONS: [&str; 4] = ["pdf", "png", "jpg", "svg"];
 

@@ -6,11 +6,11 @@ use anyhow::{Context, Result};
 use crossbeam_channel::never;
 use fastrand::Rng;
 
+use crate::chess::notation::read_openings;
+use crate::chess::rules::Game;
 use crate::engine::Limits;
-use crate::notation::read_openings;
-use crate::review::{Analyst, Equipment};
-use crate::rules::Game;
-use crate::score::Evaluation;
+use crate::engine::analyst::{Analyst, Equipment};
+use crate::engine::score::Evaluation;
 
 const RANDOM_PLIES: std::ops::RangeInclusive<u8> = 8..=9;
 const RANDOM_PLIES_AFTER_BOOK: std::ops::RangeInclusive<u8> = 2..=3;

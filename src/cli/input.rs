@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use shakmaty::Rank;
 
 use super::complain;
-use crate::notation::{Entry, Letters, Reader, mentions_a_move};
+use crate::chess::notation::{Entry, Letters, Reader, mentions_a_move};
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Reading {

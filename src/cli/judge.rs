@@ -10,9 +10,9 @@ use shakmaty::Color;
 
 use super::input::{Item, Reading, Source, Tally};
 use super::text::printable;
-use crate::arbiter::{Judgement, Reason};
-use crate::notation::{Record, result_text, side_name, write_line, write_san};
-use crate::rules::{CanMate, Claim, Effort, Move, Position};
+use crate::chess::notation::{Record, result_text, side_name, write_line, write_san};
+use crate::chess::rules::{CanMate, Claim, Effort, Move, Position};
+use crate::tools::arbiter::{Judgement, Reason};
 
 /// Games judged side by side before their results are printed in order.
 const BATCH: usize = 64;

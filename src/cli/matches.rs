@@ -14,11 +14,11 @@ use shakmaty::CastlingMode;
 use self::progress::{Progress, summary};
 use super::complain;
 use super::searching::open_tablebases;
-use crate::clock::{TimeControl, parse_time};
-use crate::interrupt::{self, Again};
-use crate::matches::{Adjudication, Conditions, Control, Entrant, Runner, Sprt, Streak, openings};
-use crate::rules::Game;
-use crate::tablebase::Tablebases;
+use crate::chess::clock::{TimeControl, parse_time};
+use crate::chess::rules::Game;
+use crate::engine::tablebase::Tablebases;
+use crate::system::interrupt::{self, Again};
+use crate::tools::matches::{Adjudication, Conditions, Control, Entrant, Runner, Sprt, Streak, openings};
 
 /// Beyond this, a hypothesis is one of winning or losing every game.
 const MAX_SPRT_ELO: f64 = 1000.0;

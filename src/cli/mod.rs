@@ -1,18 +1,29 @@
 //! The command line: one file for each command.
 
+#[cfg(feature = "tools")]
 mod analyse;
 mod bench;
+#[cfg(feature = "tools")]
 mod book;
+#[cfg(feature = "tools")]
 mod completions;
+#[cfg(feature = "tools")]
 mod diagram;
 mod genfens;
+#[cfg(feature = "tools")]
 mod input;
+#[cfg(feature = "tools")]
 mod judge;
+#[cfg(feature = "tools")]
 mod man;
+#[cfg(feature = "tools")]
 mod matches;
 mod perft;
+#[cfg(feature = "tools")]
 mod play;
+#[cfg(feature = "tools")]
 mod review;
+#[cfg(feature = "tools")]
 mod searching;
 #[cfg(feature = "tune")]
 mod spsa;
@@ -36,18 +47,27 @@ struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    #[cfg(feature = "tools")]
     Analyse(analyse::Args),
+    #[cfg(feature = "tools")]
     Review(review::Args),
+    #[cfg(feature = "tools")]
     Diagram(diagram::Args),
     Bench(bench::Args),
     Perft(perft::Args),
+    #[cfg(feature = "tools")]
     Judge(judge::Args),
+    #[cfg(feature = "tools")]
     Match(Box<matches::Args>),
+    #[cfg(feature = "tools")]
     Book(book::Args),
+    #[cfg(feature = "tools")]
     Play(play::Args),
     Genfens(genfens::Args),
+    #[cfg(feature = "tools")]
     Completions(completions::Args),
     /// Print the manual page, in roff
+    #[cfg(feature = "tools")]
     Man,
     /// List the search's parameters in OpenBench's SPSA format
     #[cfg(feature = "tune")]
@@ -73,18 +93,27 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 /// Runs the `passant` program. Exit status: 0, 1 for bad input, 2 for bad usage.
 pub fn main() -> ExitCode {
     let result = match Cli::parse_from(arguments()).command {
-        None => crate::uci::run().map_err(anyhow::Error::from),
+        None => crate::engine::uci::run().map_err(anyhow::Error::from),
+        #[cfg(feature = "tools")]
         Some(Command::Analyse(args)) => analyse::run(&args),
+        #[cfg(feature = "tools")]
         Some(Command::Review(args)) => review::run(&args),
+        #[cfg(feature = "tools")]
         Some(Command::Diagram(args)) => diagram::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Perft(args)) => perft::run(&args),
+        #[cfg(feature = "tools")]
         Some(Command::Judge(args)) => judge::run(&args),
+        #[cfg(feature = "tools")]
         Some(Command::Match(args)) => matches::run(&args),
+        #[cfg(feature = "tools")]
         Some(Command::Book(args)) => book::run(&args),
+        #[cfg(feature = "tools")]
         Some(Command::Play(args)) => play::run(&args),
         Some(Command::Genfens(args)) => genfens::run(&args),
+        #[cfg(feature = "tools")]
         Some(Command::Completions(args)) => completions::run(&args),
+        #[cfg(feature = "tools")]
         Some(Command::Man) => man::run(),
         #[cfg(feature = "tune")]
         Some(Command::Spsa) => spsa::run(),

@@ -4,8 +4,8 @@ use std::io::{Write, stdout};
 
 use anyhow::{Context, Result};
 
-use crate::notation::{parse_fen, write_perft};
-use crate::rules::Game;
+use crate::chess::notation::{parse_fen, write_perft};
+use crate::chess::rules::Game;
 
 /// Count the move sequences of a given length, by first move
 #[derive(clap::Args)]

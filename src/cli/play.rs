@@ -18,11 +18,11 @@ use self::sitting::{Parting, Sitting};
 use super::complain;
 use super::input::{Reading, Source};
 use super::text::is_dumb_terminal;
-use crate::clock::TimeControl;
-use crate::notation::{Entry, side_name};
-use crate::play::{Rules, SaveFile, Seat, Session, Setup};
-use crate::rules::Position;
-use crate::strength::Level;
+use crate::chess::clock::TimeControl;
+use crate::chess::notation::{Entry, side_name};
+use crate::chess::rules::Position;
+use crate::engine::skill::Level;
+use crate::tools::play::{Rules, SaveFile, Seat, Session, Setup};
 
 const TOURNAMENT_CONTROL: &str = "rapid";
 

@@ -18,9 +18,10 @@ use self::terminal::Terminal;
 use super::input::{Item, Reading, Source, Tally};
 use super::searching::Searching;
 use crate::engine::Limits;
-use crate::interrupt::{self, Again};
-use crate::review::{
-    Analyst, Assessment, Examiner, Journal, PlayerTotals, Report, in_order, remove_annotations, stretches,
+use crate::engine::analyst::Analyst;
+use crate::system::interrupt::{self, Again};
+use crate::tools::review::{
+    Assessment, Examiner, Journal, PlayerTotals, Report, in_order, remove_annotations, stretches,
 };
 
 /// A game of 40 moves then takes 7 million nodes, and 21 million more if every move gets a second look.

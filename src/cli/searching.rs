@@ -6,11 +6,11 @@ use anyhow::{Result, ensure};
 use crossbeam_channel::Receiver;
 
 use super::complain;
-use crate::clock::parse_time;
+use crate::chess::clock::parse_time;
+use crate::engine::analyst::Equipment;
+use crate::engine::search::MAX_DEPTH;
+use crate::engine::tablebase::Tablebases;
 use crate::engine::{DEFAULT_HASH_MEGABYTES, Limits, MAX_HASH_MEGABYTES, MAX_THREADS, Setting};
-use crate::review::Equipment;
-use crate::search::MAX_DEPTH;
-use crate::tablebase::Tablebases;
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Search")]

@@ -4,7 +4,7 @@ use std::io::{Write, stdout};
 
 use anyhow::Result;
 
-use crate::search::params::TUNABLES;
+use crate::engine::search::params::TUNABLES;
 
 /// OpenBench's usual choices: a last step of a twentieth of the range, and this last learning rate.
 const STEPS_IN_RANGE: f64 = 20.0;

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+#[cfg(feature = "tools")]
 use textwrap::{Options, WordSplitter};
 
 /// Users' and engines' text without the characters that would steer a terminal.
@@ -15,6 +16,7 @@ pub fn complain(line: &str) {
 }
 
 /// Lines of at most `width` columns, broken only at spaces so that `O-O-O` stays whole.
+#[cfg(feature = "tools")]
 pub fn wrap(text: &str, width: usize) -> Vec<String> {
     let options = Options::new(width).word_splitter(WordSplitter::NoHyphenation).break_words(false);
     textwrap::wrap(text, options).into_iter().map(String::from).collect()
@@ -25,7 +27,7 @@ pub fn is_dumb_terminal() -> bool {
     std::env::var_os("TERM").is_some_and(|name| name == "dumb")
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "tools"))]
 mod tests {
     #[test]
     fn a_line_is_filled_and_no_move_is_split() {

@@ -7,9 +7,9 @@ use std::time::Instant;
 use fearless_simd::Level;
 
 use super::{DEFAULT_HASH_MEGABYTES, Statistics};
-use crate::eval::Network;
-use crate::rules::Game;
-use crate::search::{Pool, Signals, Table, Task};
+use crate::chess::rules::Game;
+use crate::engine::nnue::Network;
+use crate::engine::search::{Pool, Signals, Table, Task};
 
 pub const DEFAULT_DEPTH: u8 = 14;
 
@@ -24,7 +24,7 @@ pub fn run(network: &Arc<Network>, level: Level, depth: u8, signals: &Signals) -
         let game = Game::from_fen(fen).map_err(io::Error::other)?;
         pool.clear(&mut table);
         let mut task = Task::new(game.positions(), &game.position().legal_moves(), &table, signals);
-        task.limits.depth = crate::search::MAX_DEPTH.min(depth.into());
+        task.limits.depth = crate::engine::search::MAX_DEPTH.min(depth.into());
         let start = Instant::now();
         pool.search(level, &task);
         total.time += start.elapsed();

@@ -1,8 +1,8 @@
 //! How much the engine dislikes a draw.
 
 use super::Opponent;
-use crate::rules::Position;
-use crate::score::{CENTIPAWNS_PER_PAWN, WinModel};
+use crate::chess::rules::Position;
+use crate::engine::score::{CENTIPAWNS_PER_PAWN, WinModel};
 
 /// In centipawns, either way.
 pub const MAX_CONTEMPT: i32 = 100;

@@ -12,12 +12,12 @@ use super::hash::Hash;
 use super::opening::Opening;
 use super::sparring::Strength;
 use super::{Event, Sink};
-use crate::clock::ClockManager;
-use crate::eval::Network;
-use crate::rules::Position;
-use crate::score::Score;
-use crate::search::{self, Optimism, Pool};
-use crate::tablebase::{Probing, Tablebases};
+use crate::chess::rules::Position;
+use crate::engine::nnue::Network;
+use crate::engine::score::Score;
+use crate::engine::search::{self, Optimism, Pool};
+use crate::engine::tablebase::{Probing, Tablebases};
+use crate::engine::time::ClockManager;
 
 pub const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(10);
 /// In centipawns.

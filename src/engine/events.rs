@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use crate::rules::Game;
-use crate::score::{Bound, Evaluation, Wdl, WinModel};
-use crate::search::{Totals, Variation};
+use crate::chess::rules::Game;
+use crate::engine::score::{Bound, Evaluation, Wdl, WinModel};
+use crate::engine::search::{Totals, Variation};
 
 /// Moves are in UCI notation.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, Rw
 use super::resources::{DEFAULT_HASH_MEGABYTES, check_memory};
 use super::saver::{NO_FILE, Order, Saver};
 use super::{Setting, Sink};
-use crate::eval::Network;
-use crate::search::{Landmarks, Pool, Provenance, Table, TableFile};
+use crate::engine::nnue::Network;
+use crate::engine::search::{Landmarks, Pool, Provenance, Table, TableFile};
 
 /// What the engine shares with the thread that saves it. Searching and saving both only need to read-lock the table.
 pub struct Shared {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Limits;
-use crate::search::Signals;
+use crate::engine::search::Signals;
 
 pub struct Job {
     pub signals: Signals,

@@ -1,22 +1,31 @@
 //! The engine as a program sees it: commands go in, and typed events come out.
 
+pub(crate) mod analyst;
 pub(crate) mod bench;
+pub(crate) mod book;
 mod contempt;
 mod core;
 mod events;
 mod hash;
 mod instruction_set;
 mod jobs;
+pub(crate) mod nnue;
 mod opening;
 mod reporter;
 mod request;
 mod resources;
 mod saver;
+pub(crate) mod score;
+pub(crate) mod search;
 mod settings;
+pub(crate) mod skill;
 mod sparring;
+pub(crate) mod tablebase;
 #[cfg(test)]
 mod tests;
 mod thinking;
+pub(crate) mod time;
+pub(crate) mod uci;
 
 use std::io;
 use std::sync::Arc;
@@ -32,8 +41,8 @@ use self::jobs::Jobs;
 pub(crate) use self::opening::DEFAULT_BOOK_DEPTH;
 pub use self::request::{Limits, Opponent, Setting};
 pub(crate) use self::resources::{DEFAULT_HASH_MEGABYTES, MAX_HASH_MEGABYTES, MAX_THREADS};
-use crate::rules::Game;
-use crate::search::Signals;
+use crate::chess::rules::Game;
+use crate::engine::search::Signals;
 
 type Command = Box<dyn FnOnce(&mut Core) + Send>;
 type Sink = Arc<dyn Fn(Event) + Send + Sync>;

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use fastrand::Rng;
 
-use crate::book::{self, Book};
-use crate::rules::{Game, Move};
+use crate::chess::rules::{Game, Move};
+use crate::engine::book::{self, Book};
 
 pub const DEFAULT_BOOK_DEPTH: u32 = 100;
 

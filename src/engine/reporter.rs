@@ -3,8 +3,8 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::{Event, Line, Sink, Statistics};
-use crate::rules::Game;
-use crate::search::{Progress, Signals, Totals, Variation};
+use crate::chess::rules::Game;
+use crate::engine::search::{Progress, Signals, Totals, Variation};
 
 pub struct Reporter<'a> {
     sink: &'a Sink,

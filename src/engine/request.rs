@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::clock::ClockReading;
+use crate::chess::clock::ClockReading;
 
 /// When a search ends. All limits apply together, and the first reached wins. With none, it runs until stopped.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use crossbeam_channel::{Receiver, Sender, at, never, select_biased, unbounded};
 
 use super::hash::Shared;
 use super::{Event, Setting, Sink};
-use crate::search::{Provenance, TableFile};
+use crate::engine::search::{Provenance, TableFile};
 
 pub const NO_FILE: &str = "HashFile names no file";
 

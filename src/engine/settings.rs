@@ -7,10 +7,10 @@ use std::sync::Arc;
 use super::resources::{MAX_THREADS, MEGABYTES_PER_THREAD, check_memory};
 use super::saver::Order;
 use super::{Core, MAX_OPTIMISM, Opponent, Setting};
-use crate::eval::{Network, NetworkError};
-use crate::search::{Optimism, Pool};
-use crate::strength::Level;
-use crate::tablebase::Tablebases;
+use crate::engine::nnue::{Network, NetworkError};
+use crate::engine::search::{Optimism, Pool};
+use crate::engine::skill::Level;
+use crate::engine::tablebase::Tablebases;
 
 impl Core {
     pub(super) fn apply(&mut self, setting: Setting) {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::Core;
 use super::reporter::Reporter;
-use crate::eval::Network;
-use crate::rules::{Game, Move};
-use crate::search::{SearchLimits, Signals, Totals};
-use crate::strength::{Choice, Level, Question, Sparrer};
+use crate::chess::rules::{Game, Move};
+use crate::engine::nnue::Network;
+use crate::engine::search::{SearchLimits, Signals, Totals};
+use crate::engine::skill::{Choice, Level, Question, Sparrer};
 
 pub struct Strength {
     pub is_limited: bool,

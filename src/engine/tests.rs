@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::*;
-use crate::clock::ClockReading;
+use crate::chess::clock::ClockReading;
 
 /// Long enough for the slowest machine. It only turns a hang into a failure.
 const PATIENCE: Duration = Duration::from_secs(120);

@@ -7,12 +7,12 @@ use crossbeam_channel::Receiver;
 use super::reporter::Reporter;
 use super::saver::Order;
 use super::{Core, Event, Limits, Line, Setting, Statistics};
-use crate::clock::Budget;
-use crate::rules::{Effort, Game, Move};
-use crate::score::{Bound, Depth, Score};
-use crate::search::{
+use crate::chess::rules::{Effort, Game, Move};
+use crate::engine::score::{Bound, Depth, Score};
+use crate::engine::search::{
     Landmarks, MAX_DEPTH, Optimism, Progress, SearchLimits, Signals, Task, Team, Totals, Variation, solve_mate,
 };
+use crate::engine::time::Budget;
 
 /// A book move is searched this deep, in a millisecond or so, because GUIs expect a score and a move to ponder on.
 const BOOK_MOVE_DEPTH: u32 = 6;

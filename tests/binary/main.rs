@@ -1,4 +1,4 @@
-//! Tests of the real `passant` binary, and of its source's layout. None depends on how fast the machine is.
+//! Tests of the real `passant` binary. None depends on how fast the machine is.
 
 mod analysis;
 mod clients;
@@ -7,7 +7,6 @@ mod commands;
 mod failing_output;
 mod formats;
 mod harness;
-mod imports;
 mod judge;
 #[cfg(target_os = "linux")]
 mod limits;

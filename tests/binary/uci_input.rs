@@ -25,7 +25,7 @@ fn each_bad_option_gets_one_remark_and_the_engine_plays_on() {
         std::fs::write(folder.path().join(name), bytes).unwrap();
         folder.path().join(name).display().to_string()
     };
-    let (network, folder_name) = (include_bytes!("../../src/eval/default.nnue"), folder.path().display());
+    let (network, folder_name) = (include_bytes!("../../src/engine/nnue/default.nnue"), folder.path().display());
     let flipped = [&network[..999], &[!network[999]], &network[1000..]].concat();
     file("KQvK.rtbw", b"short");
     let mut engine = Uci::start();

@@ -7,16 +7,16 @@ use std::time::Duration;
 use crossbeam_channel::Receiver;
 
 use super::{Target, assert_legal};
-use crate::book::{self, Book};
+use crate::chess::notation::{Entry, Letters, Reader, decode};
+use crate::chess::rules::Game;
+use crate::chess::rules::testing::played;
+use crate::engine::book::{self, Book};
+use crate::engine::nnue::{Network, NetworkError};
 use crate::engine::{Engine, Event, Limits, Setting};
-use crate::eval::{Network, NetworkError};
-use crate::matches::{self, Adjudication, Conditions, Control, Entrant, Streak};
-use crate::notation::{Entry, Letters, Reader, decode};
-use crate::play::Session;
-use crate::repertoire::{Effort, Explorer, Standards};
-use crate::review::{self, Assessment, Journal, Report};
-use crate::rules::Game;
-use crate::rules::testing::played;
+use crate::tools::book_builder::{Effort, Explorer, Standards};
+use crate::tools::matches::{self, Adjudication, Conditions, Control, Entrant, Streak};
+use crate::tools::play::Session;
+use crate::tools::review::{self, Assessment, Journal, Report};
 
 const BINARY_WORDS: &str = "\0|\0\0\0\0|\u{1}|\u{7f}";
 const CHECKSUM_BYTES: usize = 4;

@@ -18,7 +18,7 @@ use fastrand::Rng;
 use shakmaty::Position as _;
 
 use self::mutation::mutate;
-use crate::rules::Game;
+use crate::chess::rules::Game;
 
 /// It only turns a hang into a failure.
 const PATIENCE: Duration = Duration::from_secs(120);

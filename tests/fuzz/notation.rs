@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use shakmaty::Position as _;
 
 use super::{Target, assert_legal};
-use crate::clock::{ChessClock, Credit, TimeControl};
-use crate::notation::{
+use crate::chess::clock::{ChessClock, Credit, TimeControl};
+use crate::chess::notation::{
     Entry, Expectation, Letters, Reader, Record, decode, parse_fen, parse_san, write_entry, write_fen, write_pgn,
     write_san,
 };
-use crate::rules::{Game, Position};
+use crate::chess::rules::{Game, Position};
 
 const FENS: [&str; 5] = [
     "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",

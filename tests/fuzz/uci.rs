@@ -1,9 +1,9 @@
 //! UCI lines. They are read but not obeyed, since a mutant could name any file or amount of memory.
 
 use super::{Target, assert_legal};
+use crate::chess::notation::{NULL_MOVE, decode, write_fen};
+use crate::engine::uci::{Command, Effect, Go, find_option, parse, read_position, write_event};
 use crate::engine::{Event, MAX_HASH_MEGABYTES, MAX_THREADS, Setting};
-use crate::notation::{NULL_MOVE, decode, write_fen};
-use crate::uci::{Command, Effect, Go, find_option, parse, read_position, write_event};
 
 const LINES: [&str; 10] = [
     "go wtime 1000 btime -5 winc 10.5 binc 0 movestogo 40 ponder",

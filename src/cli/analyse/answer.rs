@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 
+use crate::chess::notation::{Expectation, number_line, side_name, write_line};
+use crate::chess::rules::{Game, Position};
 use crate::cli::input::Item;
 use crate::cli::text::printable;
 use crate::engine::Line;
-use crate::notation::{Expectation, number_line, side_name, write_line};
-use crate::review::{Findings, Keyed, Value};
-use crate::rules::{Game, Position};
-use crate::score::{Bound, Evaluation};
+use crate::engine::analyst::Findings;
+use crate::engine::score::{Bound, Evaluation};
+use crate::tools::review::{Keyed, Value};
 
 /// Text shows this much of a line that does not mate, so that it fits a terminal.
 const SHOWN_PLIES: usize = 8;

@@ -3,9 +3,9 @@
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::chess::notation::result_text;
 use crate::cli::complain;
-use crate::matches::{Conditions, Control, Hypothesis, Played, Runner, Sprt, Standings};
-use crate::notation::result_text;
+use crate::tools::matches::{Conditions, Control, Hypothesis, Played, Runner, Sprt, Standings};
 
 pub struct Progress {
     bar: ProgressBar,

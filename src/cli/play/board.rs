@@ -5,7 +5,7 @@ use ratatui::layout::{Position as Cell, Rect, Size};
 use ratatui::style::{Color as Ink, Style};
 use shakmaty::{Bitboard, File, Piece, Rank, Square};
 
-use crate::rules::Position;
+use crate::chess::rules::Position;
 
 /// The sizes of a square that look square, the largest first.
 const SQUARE_SIZES: [Size; 4] = [Size::new(11, 5), Size::new(7, 3), Size::new(5, 2), Size::new(3, 1)];

@@ -6,8 +6,8 @@ use anyhow::Result;
 use shakmaty::{Color, Rank};
 
 use super::sitting::{Parting, Sitting, Waited, listen};
-use crate::notation::{decode, draw_board, side_name};
-use crate::play::{Command, HELP, Session, list_men, score_sheet};
+use crate::chess::notation::{decode, draw_board, side_name};
+use crate::tools::play::{Command, HELP, Session, list_men, score_sheet};
 
 /// No command comes near this. The rest of a longer line is dropped.
 const MAX_LINE_BYTES: u64 = 1000;

@@ -14,8 +14,8 @@ use shakmaty::{Bitboard, Color, Role, Square};
 use super::board::{Marks, Palette};
 use super::sitting::{Parting, Sitting, Waited, listen};
 use super::view::View;
-use crate::play::{Command, Rules, list_men};
-use crate::rules::{Move, MoveKind};
+use crate::chess::rules::{Move, MoveKind};
+use crate::tools::play::{Command, Rules, list_men};
 
 /// The engine waits this long before it moves, so that its move can be told from the player's own.
 const REPLY_PAUSE: Duration = Duration::from_millis(400);

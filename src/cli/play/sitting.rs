@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use crossbeam_channel::{Receiver, bounded, select};
 
-use crate::interrupt;
-use crate::notation::result_text;
-use crate::play::{Command, Opponent, SaveFile, Session};
+use crate::chess::notation::result_text;
+use crate::system::interrupt;
+use crate::tools::play::{Command, Opponent, SaveFile, Session};
 
 /// How often the flag is looked at, and the clocks are drawn.
 const TICK: Duration = Duration::from_millis(100);

@@ -10,9 +10,9 @@ use ratatui::widgets::{Paragraph, Wrap};
 use shakmaty::Color;
 
 use super::board::{Board, Marks, Palette};
+use crate::chess::notation::side_name;
 use crate::cli::text::{printable, wrap};
-use crate::notation::side_name;
-use crate::play::{HELP, Rules, Session, captured_by, clock_face, score_sheet};
+use crate::tools::play::{HELP, Rules, Session, captured_by, clock_face, score_sheet};
 
 const PANEL_WIDTH: u16 = 32;
 const GAP: u16 = 3;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::cli::input::Source;
-use crate::review::Journal;
+use crate::tools::review::Journal;
 
 const INDEX: &str = "index.html";
 const FOLDER_PGN: &str = "reviewed.pgn";
@@ -99,7 +99,7 @@ impl Destinations {
         for path in self.files().iter().rev() {
             ensure!(path != Path::new("-"), "an output needs a file's name, not -");
             ensure!(path.is_file() || !path.exists(), "{}: it is not a file", cannot_write(path));
-            let folder = crate::storage::folder_of(path);
+            let folder = crate::system::storage::folder_of(path);
             let writable = tempfile::tempfile_in(folder).and_then(|_| folder.canonicalize());
             let folder = writable.with_context(|| format!("cannot write in the folder {}", folder.display()))?;
             let place = folder.join(path.file_name().unwrap_or_default());

@@ -8,10 +8,12 @@ use anyhow::{Context, Result};
 use shakmaty::Color;
 
 use super::destinations::{Destinations, cannot_write, part_of};
+use crate::chess::notation::Entry;
 use crate::cli::complain;
-use crate::notation::Entry;
-use crate::review::{Index, IndexRow, PAGE_END, PlayerTotals, Report, annotate, exercises, page_game, page_start};
-use crate::storage::{write_atomically, write_atomically_with};
+use crate::system::storage::{write_atomically, write_atomically_with};
+use crate::tools::review::{
+    Index, IndexRow, PAGE_END, PlayerTotals, Report, annotate, exercises, page_game, page_start,
+};
 
 const MAX_SLUG_CHARS: usize = 60;
 

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::destinations::Destinations;
 use crate::cli::input::Source;
-use crate::review::{is_annotated, is_exercises};
-use crate::storage::open_regular;
+use crate::system::storage::open_regular;
+use crate::tools::review::{is_annotated, is_exercises};
 
 /// A review's PGN is signed in its first game.
 const SIGNED_WITHIN_BYTES: u64 = 1 << 20;

@@ -7,11 +7,11 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use shakmaty::Color;
 
+use crate::chess::notation::number_line;
 use crate::cli::complain;
 use crate::cli::input::{Reading, Source};
 use crate::cli::text::{printable, wrap};
-use crate::notation::number_line;
-use crate::review::{Mark, MoveReport, PlayerTotals, Report};
+use crate::tools::review::{Mark, MoveReport, PlayerTotals, Report};
 
 const BOLD: Style = Style::new().bold();
 const TEXT_WIDTH: usize = 80;

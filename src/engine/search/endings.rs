@@ -1,0 +1,57 @@
+//! The one basic ending in which the network cannot find its way.
+
+use shakmaty::{Color, Role};
+
+use crate::chess::rules::Position;
+use crate::engine::score::Score;
+
+/// About what the network gives the ending, so that no neighbouring one looks better or worse than it should.
+const BISHOP_AND_KNIGHT: i32 = 560;
+const PER_STEP_TO_CORNER: i32 = 80;
+const PER_KING_DISTANCE: i32 = 14;
+const PER_KNIGHT_DISTANCE: i32 = 5;
+
+/// The mover's evaluation, if bishop and knight face a lone king. Mate can be forced only in a corner of the bishop's
+/// shade, and the way there is too long for a search to see.
+#[inline(always)]
+pub fn bishop_and_knight(position: &Position) -> Option<Score> {
+    if position.occupied().count() != 4 {
+        return None;
+    }
+    let winner = Color::from_white(position.by_color(Color::White).more_than_one());
+    let (bishop, knight) =
+        (position.pieces(winner, Role::Bishop).first()?, position.pieces(winner, Role::Knight).first()?);
+    let king = position.king(!winner);
+    // Seen with a1 and h8 as the mating corners, the diagonal from a8 to h1 is the furthest from both.
+    let seen = if bishop.is_dark() { king } else { king.flip_horizontal() };
+    let progress = (7 - seen.file() as i32 - seen.rank() as i32).abs();
+    let value = BISHOP_AND_KNIGHT + PER_STEP_TO_CORNER * progress
+        - PER_KING_DISTANCE * king.distance(position.king(winner)) as i32
+        - PER_KNIGHT_DISTANCE * king.distance(knight) as i32;
+    Some(Score(if position.turn() == winner { value } else { -value }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::rules::Game;
+
+    fn value(fen: &str) -> Option<Score> {
+        bishop_and_knight(Game::from_fen(fen).unwrap().position())
+    }
+
+    #[test]
+    fn the_bishops_corner_is_worth_most_for_either_side() {
+        let (right, wrong) =
+            (value("k7/8/8/3KN3/8/8/8/5B2 w - -").unwrap(), value("k7/8/8/3KN3/8/8/8/2B5 w - -").unwrap());
+        assert!(right > wrong && wrong > Score::DRAW);
+        assert_eq!(value("5b2/8/8/8/3kn3/8/8/K7 w - -"), Some(-right));
+    }
+
+    #[test]
+    fn other_endings_are_left_to_the_network() {
+        for men in ["3Kn3/8/8/8/5B2", "3KB3/8/8/8/5B2", "3KN3/8/8/7p/5B2"] {
+            assert_eq!(value(&format!("k7/8/8/{men} w - -")), None);
+        }
+    }
+}

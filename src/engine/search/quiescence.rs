@@ -1,0 +1,99 @@
+//! Quiescence search: at the horizon, play out the captures, so that no evaluation is taken in mid-exchange.
+
+use fearless_simd::Simd;
+
+use super::node::{Kind, Node, Query, settle};
+use super::params;
+use super::picker::Picker;
+use super::worker::{Searched, Searcher};
+use crate::chess::rules::{Move, Position};
+use crate::engine::score::{Bound, Score};
+
+/// Captures tried at one node, besides recaptures and checks.
+const MAX_CAPTURES: i32 = 2;
+/// A cutoff this shallow overstates, so its score is moved this many per cent of the way back to beta.
+const CUTOFF_BLEND: i32 = 40;
+
+impl<S: Simd> Searcher<'_, S> {
+    #[inline(always)]
+    pub(super) fn quiesce<K: Kind>(&mut self, position: &Position, alpha: Score, beta: Score) -> Searched {
+        self.simd.vectorize(
+            #[inline(always)]
+            move || self.quiescence_node::<K>(&mut Node::new::<K>(position, Query::window(alpha, beta, 0))),
+        )
+    }
+
+    #[inline(always)]
+    fn quiescence_node<K: Kind>(&mut self, node: &mut Node<'_>) -> Searched {
+        self.poll()?;
+        settle!(self.enter::<K>(node));
+        settle!(self.probe_table::<K>(node));
+        node.was_pv = node.entry.was_pv;
+        self.evaluate(node);
+
+        // Standing pat: out of check, the mover need not capture at all.
+        let position = node.position;
+        node.best_score = node.estimate;
+        if node.best_score >= node.beta {
+            return Ok(node.best_score.towards(node.beta, CUTOFF_BLEND));
+        }
+        node.alpha = node.alpha.max(node.best_score);
+
+        if self.is_attacking()
+            && let Some(mate) = self.mate_in_one::<K>(position)
+        {
+            return Ok(mate);
+        }
+
+        let (threats, hash_move) = (position.threats(), node.entry.best_move);
+        self.frame(0).attacked = threats.all;
+        let context = self.context(0);
+        let mut picker = Picker::all(hash_move);
+        if !position.in_check() {
+            picker.only_noisy(position, -params::quiescence_see());
+        }
+        while let Some(mv) = picker.next(position, &threats, &context, self.histories) {
+            self.table.prefetch(position.likely_key_after(mv));
+            node.tried += 1;
+            if !node.best_score.is_loss() && self.is_futile_capture(node, mv) {
+                continue;
+            }
+            let mut child = position.clone();
+            self.make(&mut child, mv);
+            let score = -self.quiesce::<K>(&child, -node.beta, -node.alpha)?;
+            self.unmake();
+            if self.record::<K>(node, mv, score).is_break() {
+                node.best_score = score.towards(node.beta, CUTOFF_BLEND);
+                break;
+            }
+            // One escape from check shows that it is not mate.
+            if !node.best_score.is_loss() {
+                picker.skip_quiets();
+            }
+        }
+        if position.in_check() && node.tried == 0 {
+            return Ok(Score::mated_in(self.ply));
+        }
+        self.store(node, if node.best_score >= node.beta { Bound::Lower } else { Bound::Upper }, 0);
+        Ok(node.best_score)
+    }
+
+    /// Whether a capture comes too late in the list, or wins too little to reach alpha.
+    #[inline(always)]
+    fn is_futile_capture(&mut self, node: &mut Node<'_>, mv: Move) -> bool {
+        let position = node.position;
+        if position.in_check() {
+            return !position.wins_exchange(mv, -params::quiescence_see());
+        }
+        let recapture = self.frame(-1).mv.is_some_and(|last| last.to() == mv.to());
+        if recapture || mv.promotion().is_some() || position.checks_directly(mv) {
+            return false;
+        }
+        let optimistic = node.eval + params::quiescence_futility();
+        if optimistic <= node.alpha && !position.wins_exchange(mv, 1) {
+            node.best_score = node.best_score.max(Score::estimate(optimistic.0));
+            return true;
+        }
+        node.tried > MAX_CAPTURES
+    }
+}

@@ -1,0 +1,139 @@
+//! The root node, which keeps a record for each of its moves and prunes none.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use fearless_simd::Simd;
+
+use super::node::{Failures, Node, Pv, Query};
+use super::worker::{Duty, Searched, Searcher};
+use super::{Progress, Variation};
+use crate::chess::rules::Move;
+use crate::engine::score::{Bound, Score};
+use crate::engine::tablebase::Verdict;
+
+/// After this long, a search also tells of its work inside an iteration.
+pub const TALKATIVE_AFTER: Duration = Duration::from_secs(2);
+
+#[derive(Clone)]
+pub struct RootMove {
+    pub mv: Move,
+    /// The latest result, unless the move is only known to be worse than another.
+    pub line: Option<Variation>,
+    /// Its score when the last iteration ended.
+    pub last_score: Option<Score>,
+    /// Its scores over the iterations, smoothed. The next window opens around this.
+    pub average: Option<Score>,
+    /// The nodes that all threads have spent on it. Clones share the count.
+    pub nodes: Arc<AtomicU64>,
+    pub verdict: Option<Verdict>,
+}
+
+impl RootMove {
+    pub fn new(mv: Move) -> Self {
+        Self { mv, line: None, last_score: None, average: None, nodes: Arc::default(), verdict: None }
+    }
+
+    pub fn score(&self) -> Option<Score> {
+        self.line.as_ref().map(|line| line.score)
+    }
+
+    pub fn rank(&self) -> i32 {
+        self.verdict.map_or(0, |verdict| verdict.rank)
+    }
+
+    /// The line as the outside world should see it: the tablebases know better than any score short of mate.
+    pub fn published(&self) -> Option<Variation> {
+        let line = self.line.clone()?;
+        Some(match self.verdict {
+            Some(verdict) if line.score.plies_to_mate().is_none() => {
+                Variation { score: verdict.score, bound: Bound::Exact, ..line }
+            }
+            _ => line,
+        })
+    }
+}
+
+/// Best first. The sort is stable, so moves without a score keep their order.
+pub fn sort(moves: &mut [RootMove]) {
+    moves.sort_by_key(|root| Reverse((root.rank(), root.score())));
+}
+
+/// The first move's part of all the nodes. One thread's own would mislead, as it skips what the others have searched.
+pub fn node_share(moves: &[RootMove]) -> f64 {
+    let nodes = |root: &RootMove| root.nodes.load(Relaxed);
+    nodes(&moves[0]) as f64 / moves.iter().map(nodes).sum::<u64>().max(1) as f64
+}
+
+impl<S: Simd> Searcher<'_, S> {
+    /// Searches `moves` once. `skipped` better moves came before them, in earlier lines of a MultiPV search.
+    pub(super) fn search_root(&mut self, moves: &mut [RootMove], skipped: usize, query: Query) -> Searched {
+        let node = &mut Node::new::<Pv>(self.task.root(), query);
+        let _ = self.probe_table::<Pv>(node);
+        self.evaluate(node);
+        node.improving = true;
+        self.prepare_children(node);
+        let (context, mut failures) = (self.context(0), Failures::new());
+        self.order_root_moves(node, &mut moves[1..]);
+        moves[1..].iter_mut().for_each(|root| root.line = None);
+
+        for (index, root) in moves.iter_mut().enumerate() {
+            let mv = root.mv;
+            if self.is_known_worse(node, mv) {
+                continue;
+            }
+            node.tried += 1;
+            if self.duty == Duty::Main && self.root_depth > 1 && self.task.signals.elapsed() >= TALKATIVE_AFTER {
+                self.report(Progress::RootMove { depth: self.root_depth, mv, number: skipped + index + 1 });
+            }
+            let (candidate, nodes_before) = (self.candidate(node, &context, mv), self.nodes);
+            let score = self.search_move::<Pv>(node, &candidate, 0)?;
+            if !self.is_hunting {
+                root.nodes.fetch_add(self.nodes - nodes_before, Relaxed);
+            }
+            root.line = (index == 0 || score > node.alpha).then(|| self.root_line(node, mv, score));
+            if root.line.is_some() {
+                root.average = Some(root.average.map_or(score, |average| score.towards(average, 50)));
+            }
+            if self.record::<Pv>(node, mv, score).is_break() {
+                break;
+            }
+            if Some(mv) != node.best_move {
+                let _ = failures.try_push(mv);
+            }
+        }
+        self.learn(node, &context, &failures);
+        // Moves that were left out might be better.
+        let is_whole = moves.len() == node.position.legal_moves().len();
+        if skipped == 0 && (is_whole || node.best_move.is_some()) {
+            self.store(node, if is_whole { node.bound() } else { Bound::Lower }, node.depth);
+        }
+        Ok(node.best_score)
+    }
+
+    /// Puts moves that have been best before first, then sound captures, then the rest by their history.
+    fn order_root_moves(&mut self, node: &Node<'_>, moves: &mut [RootMove]) {
+        let context = self.context(0);
+        moves.sort_by_cached_key(|root| {
+            let (position, mv) = (node.position, root.mv);
+            let class = if mv.is_noisy() { if position.wins_exchange(mv, 0) { 1 } else { -1 } } else { 0 };
+            let score =
+                if mv.is_noisy() { position.material_gain(mv) } else { self.histories.quiet(position, &context, mv) };
+            Reverse((root.score().or(root.last_score), class, score))
+        });
+    }
+
+    fn root_line(&self, node: &Node<'_>, mv: Move, score: Score) -> Variation {
+        let bound = if score >= node.beta {
+            Bound::Lower
+        } else if score <= node.alpha {
+            Bound::Upper
+        } else {
+            Bound::Exact
+        };
+        let moves = std::iter::once(mv).chain(self.variations[1].iter().copied()).collect();
+        Variation { moves, score, bound, depth: self.root_depth, selective_depth: self.selective_depth }
+    }
+}

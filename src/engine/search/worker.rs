@@ -1,0 +1,303 @@
+//! One search thread: what it keeps between searches, what it keeps along a line, and how it notices the end.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use arrayvec::ArrayVec;
+use fearless_simd::{Level, Simd, dispatch};
+use shakmaty::Bitboard;
+
+use super::history::{Arrival, Context, Histories};
+use super::hunt::Hunter;
+use super::reductions::Logarithms;
+use super::repetition::Repetitions;
+use super::{Progress, Table, Task, Variation};
+use crate::chess::rules::{Move, Position};
+use crate::engine::nnue::{Evaluator, Network};
+use crate::engine::score::{Depth, MAX_PLY, Ply, Score};
+use crate::system::memory::LargeBuffer;
+
+/// Nodes between looks at the clock: well under a millisecond.
+const POLL_INTERVAL: u64 = 512;
+/// The first iteration may run this far past a limit, so that the move has been looked at.
+const GRACE_NODES: u64 = 4096;
+pub const HEARTBEAT: Duration = Duration::from_secs(1);
+/// Frames wrap around, so those "before the root" are blank ones that no line is long enough to reach.
+const FRAMES: usize = 256;
+const _: () = assert!(MAX_PLY + 8 < FRAMES);
+
+/// A thread's part in a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Duty {
+    /// Keeps time and reports.
+    Main,
+    /// In a team, searches a ply ahead of the main thread and may end the search when the two agree. There is one at
+    /// any thread count, or the first of many to finish an iteration would cut every search short.
+    Deputy,
+    Helper,
+}
+
+/// A search that was cut short has no score.
+#[derive(Debug)]
+pub struct Stopped;
+
+pub type Searched<T = Score> = Result<T, Stopped>;
+
+/// What a node leaves for the nodes around it.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    /// The corrected evaluation. There is none in check.
+    pub eval: Option<Score>,
+    /// The move being searched. `None` is a null move.
+    pub mv: Option<Move>,
+    pub arrival: Arrival,
+    pub attacked: Bitboard,
+    /// Moves tried so far, the current one included.
+    pub tried: i32,
+    /// Plies by which the current move was reduced.
+    pub reduction: Depth,
+    /// Recent beta cutoffs at this ply.
+    pub cutoffs: i32,
+    pub was_pv: bool,
+}
+
+impl Frame {
+    const BLANK: Self = Self {
+        eval: None,
+        mv: None,
+        arrival: Arrival::NONE,
+        attacked: Bitboard::EMPTY,
+        tried: 0,
+        reduction: 0,
+        cutoffs: 0,
+        was_pv: false,
+    };
+}
+
+pub struct Worker {
+    histories: LargeBuffer<Histories>,
+    evaluator: Evaluator,
+    variations: Vec<ArrayVec<Move, FRAMES>>,
+    logarithms: Logarithms,
+    /// The score of this thread's last search, to tell how the game is going.
+    last_score: Option<Score>,
+    /// Made when a position is first won.
+    hunter: Option<Box<Hunter>>,
+    /// When set, collects every position that the network evaluates.
+    #[cfg(feature = "lab")]
+    pub evaluated: Option<Vec<Position>>,
+}
+
+impl Worker {
+    pub fn new(network: Arc<Network>) -> io::Result<Self> {
+        let mut worker = Self {
+            histories: LargeBuffer::zeroed(1)?,
+            evaluator: Evaluator::new(network),
+            variations: vec![ArrayVec::new(); FRAMES],
+            logarithms: Logarithms::new(),
+            last_score: None,
+            hunter: None,
+            #[cfg(feature = "lab")]
+            evaluated: None,
+        };
+        worker.forget();
+        Ok(worker)
+    }
+
+    /// Returns to the state of a new worker.
+    pub fn forget(&mut self) {
+        bytemuck::fill_zeroes(&mut self.histories);
+        self.last_score = None;
+        self.hunter = None;
+    }
+
+    /// Searches until the task ends, and returns the best lines.
+    pub fn search(&mut self, level: Level, task: &Task<'_>, duty: Duty) -> Vec<Variation> {
+        let last_score = self.last_score;
+        let lines = dispatch!(level, simd => Searcher::new(simd, self, task, duty).deepen(last_score));
+        self.last_score = lines.first().map(|line| line.score);
+        lines
+    }
+}
+
+/// A worker in the middle of a search, compiled for one instruction set.
+pub(super) struct Searcher<'a, S> {
+    pub simd: S,
+    pub task: &'a Task<'a>,
+    pub table: &'a Table,
+    pub histories: &'a mut Histories,
+    pub evaluator: &'a mut Evaluator,
+    /// The principal variation from each ply.
+    pub variations: &'a mut [ArrayVec<Move, FRAMES>],
+    pub logarithms: Logarithms,
+    pub repetitions: Repetitions,
+    frames: [Frame; FRAMES],
+    pub ply: Ply,
+    pub root_depth: Depth,
+    pub selective_depth: Ply,
+    /// No null move is tried before this ply, while one is being verified.
+    pub null_move_floor: Ply,
+    pub duty: Duty,
+    pub hunter: &'a mut Option<Box<Hunter>>,
+    /// The nodes that hunts have had, which `nodes` leaves out.
+    pub hunted: u64,
+    /// The shortest mate that they have found.
+    pub quarry: Option<Variation>,
+    /// Whether this searcher is itself a hunt.
+    pub is_hunting: bool,
+    /// This searcher stops after so many nodes of its own.
+    pub turn: u64,
+    /// The time for this move ran out while pondering, so the ponder hit ends the search.
+    pub stop_on_ponder_hit: bool,
+    pub nodes: u64,
+    nodes_shared: u64,
+    pub next_poll: u64,
+    next_heartbeat: Duration,
+    #[cfg(feature = "lab")]
+    pub evaluated: &'a mut Option<Vec<Position>>,
+}
+
+impl<'a, S: Simd> Searcher<'a, S> {
+    pub fn new(simd: S, worker: &'a mut Worker, task: &'a Task<'a>, duty: Duty) -> Self {
+        worker.evaluator.reset(task.root());
+        Self {
+            simd,
+            task,
+            table: task.table,
+            histories: &mut worker.histories[0],
+            evaluator: &mut worker.evaluator,
+            variations: &mut worker.variations,
+            logarithms: worker.logarithms.clone(),
+            repetitions: Repetitions::new(task.game),
+            frames: [Frame::BLANK; FRAMES],
+            ply: 0,
+            root_depth: 0,
+            selective_depth: 0,
+            null_move_floor: 0,
+            duty,
+            hunter: &mut worker.hunter,
+            hunted: 0,
+            quarry: None,
+            is_hunting: false,
+            turn: u64::MAX,
+            stop_on_ponder_hit: false,
+            nodes: 0,
+            nodes_shared: 0,
+            next_poll: 0,
+            next_heartbeat: HEARTBEAT,
+            #[cfg(feature = "lab")]
+            evaluated: &mut worker.evaluated,
+        }
+    }
+
+    /// The frame `offset` plies from the current node: negative for its ancestors.
+    #[inline(always)]
+    pub fn frame(&mut self, offset: isize) -> &mut Frame {
+        &mut self.frames[self.ply.wrapping_add_signed(offset) % FRAMES]
+    }
+
+    /// The history context of the node `offset` plies from the current one.
+    #[inline(always)]
+    pub fn context(&mut self, offset: isize) -> Context {
+        let earlier = [self.frame(offset - 1).arrival, self.frame(offset - 2).arrival, self.frame(offset - 4).arrival];
+        Context { attacked: self.frame(offset).attacked, earlier }
+    }
+
+    /// Steps down the tree, turning `position` into the child.
+    #[inline(always)]
+    pub fn make(&mut self, position: &mut Position, mv: Move) {
+        self.note_move(Some(mv), Arrival::of(position, mv));
+        self.evaluator.push(&position.play(mv));
+        self.table.prefetch(position.key());
+        let earlier = self.context(0).earlier;
+        self.histories.prefetch_correction(position, earlier);
+        self.repetitions.enter(self.ply, position.key());
+    }
+
+    #[inline(always)]
+    pub fn unmake(&mut self) {
+        self.evaluator.pop();
+        self.ply -= 1;
+    }
+
+    #[inline(always)]
+    pub fn make_null(&mut self, position: &mut Position) {
+        self.note_move(None, Arrival::NONE);
+        position.pass();
+        self.table.prefetch(position.key());
+        self.repetitions.enter(self.ply, position.key());
+    }
+
+    #[inline(always)]
+    pub fn unmake_null(&mut self) {
+        self.ply -= 1;
+    }
+
+    #[inline(always)]
+    fn note_move(&mut self, mv: Option<Move>, arrival: Arrival) {
+        let frame = self.frame(0);
+        (frame.mv, frame.arrival) = (mv, arrival);
+        self.nodes += 1;
+        self.ply += 1;
+    }
+
+    /// What a draw is worth to the current node's mover.
+    #[inline(always)]
+    pub fn draw_score(&self) -> Score {
+        Score(if self.ply.is_multiple_of(2) { -self.task.contempt } else { self.task.contempt })
+    }
+
+    /// Makes the principal variation `mv` and then the child's.
+    pub fn extend_variation(&mut self, mv: Move) {
+        let (ours, deeper) = self.variations.split_at_mut(self.ply + 1);
+        ours[self.ply].clear();
+        ours[self.ply].push(mv);
+        ours[self.ply].extend(deeper[0].iter().copied());
+    }
+
+    #[inline(always)]
+    pub fn poll(&mut self) -> Searched<()> {
+        if self.nodes >= self.next_poll { self.check_limits() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check_limits(&mut self) -> Searched<()> {
+        let (task, all_nodes) = (self.task, self.share_nodes());
+        self.next_poll = self.nodes + task.limits.nodes.saturating_sub(all_nodes).clamp(1, POLL_INTERVAL);
+        if self.duty == Duty::Main && task.signals.elapsed() >= self.next_heartbeat {
+            self.report(Progress::Heartbeat);
+        }
+        // Every thread watches the clock, in case the system leaves the main one waiting for a core.
+        let over = task.finished.load(Relaxed)
+            || all_nodes >= task.limits.nodes
+            || self.nodes >= self.turn
+            || task.is_out_of_time()
+            || self.stop_on_ponder_hit && !task.signals.is_pondering();
+        let in_grace = self.duty == Duty::Main && !self.is_hunting && self.root_depth <= 1 && self.nodes < GRACE_NODES;
+        if over && !in_grace { Err(Stopped) } else { Ok(()) }
+    }
+
+    /// Adds this thread's new nodes to the total, and returns the total.
+    pub fn share_nodes(&mut self) -> u64 {
+        self.task.share_nodes(self.nodes, &mut self.nodes_shared)
+    }
+
+    pub fn report(&mut self, progress: Progress<'_>) {
+        if self.duty != Duty::Main || self.is_hunting && !matches!(progress, Progress::Heartbeat) {
+            return;
+        }
+        self.share_nodes();
+        if !matches!(progress, Progress::RootMove { .. }) {
+            self.next_heartbeat = self.task.signals.elapsed() + HEARTBEAT;
+        }
+        let task = self.task;
+        match progress {
+            Progress::Lines(lines) => {
+                (task.report)(Progress::Lines(&task.without_optimism(lines.to_vec())), task.totals())
+            }
+            _ => (task.report)(progress, task.totals()),
+        }
+    }
+}

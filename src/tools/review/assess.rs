@@ -1,0 +1,189 @@
+//! Searching around each move of a game, to find what it gave away.
+
+use std::ops::Range;
+
+use shakmaty::Color;
+
+use super::Value;
+use super::reasons::{Case, Kind, Outcome};
+use super::verdict::{Assessment, Criticism, Mark};
+use crate::chess::notation::write_line;
+use crate::chess::rules::{Ending, Game, Move};
+use crate::engine::Limits;
+use crate::engine::analyst::{Analyst, Findings};
+use crate::engine::tablebase::Tablebases;
+
+/// A move that seems to lose this many points gets a second look.
+const DOUBTFUL_LOSS: f64 = 4.0;
+/// The second look has this many times the nodes or time, or this many more plies.
+const SECOND_LOOK_FACTOR: u32 = 3;
+const SECOND_LOOK_PLIES: u32 = 2;
+/// Games are cut into stretches that share nothing. So one game can use every core, and its review does not depend on
+/// how many there are.
+const STRETCH_PLIES: usize = 10;
+/// A line is searched on from its end, at most this often, until it is this long or shows its mate or draw.
+const MAX_EXTENSIONS: usize = 4;
+const USEFUL_PLIES: usize = 10;
+/// Lines are reported up to this length, unless they end the game.
+const SHOWN_PLIES: usize = 10;
+
+/// How hard to look, and with what.
+pub struct Examiner {
+    pub limits: Limits,
+    pub tablebases: Option<Tablebases>,
+}
+
+/// A position of the game, and the best that has been found in it.
+struct Stop {
+    game: Game,
+    best: Outcome,
+    has_had_second_look: bool,
+}
+
+/// The stretches of a game, the last first. A game with no moves has one.
+pub fn stretches(plies: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..plies.max(1)).step_by(STRETCH_PLIES).rev().map(move |start| start..plies.min(start + STRETCH_PLIES))
+}
+
+fn search(analyst: &mut Analyst, game: &Game, limits: &Limits) -> Outcome {
+    let (mover, no_moves) = (game.position().turn(), |value| Outcome { value, line: Vec::new() });
+    match game.ending() {
+        Some(Ending::Checkmate) => no_moves(Value::mate(!mover, 0)),
+        Some(_) => no_moves(Value::DRAW),
+        None => analyst.search(game, limits, |_| {}).lines.first().map_or(no_moves(Value::DRAW), |line| Outcome {
+            value: Value::of(line.score, mover),
+            line: Findings::moves(line, game),
+        }),
+    }
+}
+
+/// The game after `line`.
+fn played_on(game: &Game, line: &[Move]) -> Game {
+    let mut game = game.clone();
+    line.iter().for_each(|&mv| game.push(mv));
+    game
+}
+
+/// Whether either player could have had a draw for the asking.
+fn is_claimable(game: &Game) -> bool {
+    !game.claims().is_empty() && game.ending() != Some(Ending::Checkmate)
+}
+
+impl Stop {
+    fn value_on_arrival(&self) -> Value {
+        if is_claimable(&self.game) { Value::DRAW } else { self.best.value }
+    }
+
+    /// What the move that led here was worth to its player. A pass has no outcome.
+    fn arrival(&self) -> Option<Outcome> {
+        let replies = if is_claimable(&self.game) { &[][..] } else { &self.best.line };
+        let value = self.value_on_arrival().before_move_by(!self.game.position().turn());
+        Some(Outcome { value, line: [&[(*self.game.moves().last()?)?], replies].concat() })
+    }
+}
+
+impl Examiner {
+    /// Differs whenever the effort does.
+    pub fn describe(&self) -> String {
+        let Limits { depth, nodes, move_time, .. } = self.limits;
+        format!("{depth:?} {nodes:?} {move_time:?} {:?}", self.tablebases.as_ref().map(Tablebases::files))
+    }
+
+    /// The verdicts on `plies` of `game`. They mean nothing if the analyst was interrupted.
+    pub fn assess(&self, analyst: &mut Analyst, game: &Game, plies: Range<usize>) -> Vec<Assessment> {
+        if plies.is_empty() {
+            return Vec::new();
+        }
+        analyst.forget();
+        let (mut game, mut stops) = (game.clone(), Vec::new());
+        while game.plies() > plies.end && game.take_back() {}
+        // Backwards, so that the hash table already knows where the game went.
+        for _ in plies.start..=plies.end {
+            let best = search(analyst, &game, &self.limits);
+            stops.push(Stop { game: game.clone(), best, has_had_second_look: false });
+            game.take_back();
+        }
+        stops.reverse();
+        self.look_again(analyst, &mut stops);
+
+        let mut assessments = Vec::new();
+        for ply in (0..plies.len()).rev() {
+            let (played, after) = (stops[ply + 1].arrival(), stops[ply + 1].value_on_arrival());
+            let Stop { game, best, .. } = &mut stops[ply];
+            let mover = game.position().turn();
+            // The search after a move sees further than the one before it, so it has the last word on that move.
+            if let Some(played) = played.as_ref().filter(|played| {
+                best.line.first() == played.line.first()
+                    || played.value.points_for(mover) > best.value.points_for(mover)
+            }) {
+                *best = played.clone();
+            }
+            let before = if played.is_some() && !best.line.is_empty() { best.value } else { after };
+            let criticism = played.and_then(|played| self.criticise(analyst, game, best.clone(), played));
+            assessments.push(Assessment { before, after, criticism });
+        }
+        assessments.reverse();
+        assessments
+    }
+
+    fn case<'a>(&'a self, game: &'a Game, best: Outcome, played: Outcome) -> Case<'a> {
+        Case { game, best, played, tablebases: self.tablebases.as_ref() }
+    }
+
+    /// Searches deeper on both sides of each doubtful move. That may cast doubt on its neighbours in turn.
+    fn look_again(&self, analyst: &mut Analyst, stops: &mut [Stop]) {
+        let mut deeper = self.limits.clone();
+        deeper.nodes = deeper.nodes.map(|nodes| nodes.saturating_mul(SECOND_LOOK_FACTOR.into()));
+        deeper.move_time = deeper.move_time.map(|time| time * SECOND_LOOK_FACTOR);
+        deeper.depth = deeper.depth.map(|depth| depth + SECOND_LOOK_PLIES);
+        let is_doubtful = |pair: &[Stop]| {
+            let case = pair[1].arrival().map(|played| self.case(&pair[0].game, pair[0].best.clone(), played));
+            !pair.iter().all(|stop| stop.has_had_second_look)
+                && case.is_some_and(|case| case.loss() >= DOUBTFUL_LOSS || case.mark().is_some())
+        };
+        while let Some(ply) = stops.windows(2).rposition(is_doubtful) {
+            for stop in stops[ply..ply + 2].iter_mut().rev().filter(|stop| !stop.has_had_second_look) {
+                (stop.best, stop.has_had_second_look) = (search(analyst, &stop.game, &deeper), true);
+            }
+        }
+    }
+
+    fn criticise(&self, analyst: &mut Analyst, game: &Game, best: Outcome, played: Outcome) -> Option<Criticism> {
+        let mut case = self.case(game, best, played);
+        if case.best.line.first()? == case.played.line.first()? {
+            return None;
+        }
+        let mark = case.mark()?;
+        [&mut case.best, &mut case.played].into_iter().for_each(|outcome| self.extend(analyst, game, outcome));
+        let reason = case.reason();
+        let shows_its_end = reason.as_ref().is_some_and(|reason| {
+            matches!(reason.kind, Kind::MateMissed | Kind::MateAllowed | Kind::DrawMissed | Kind::DrawAllowed)
+        });
+        let [better, mut refutation] = [&case.best.line, &case.played.line].map(|line| {
+            let is_whole = shows_its_end && played_on(game, line).is_over_or_claimable();
+            write_line(game.position(), if is_whole { line } else { &line[..line.len().min(SHOWN_PLIES)] })
+        });
+        refutation.remove(0);
+        Some(Criticism { mark, better, refutation, reason })
+    }
+
+    /// A search may give a line that stops short of its point, so it is searched on for as long as the value holds.
+    fn extend(&self, analyst: &mut Analyst, game: &Game, outcome: &mut Outcome) {
+        let mut brief = self.limits.clone();
+        brief.nodes = brief.nodes.map(|nodes| nodes.div_ceil(MAX_EXTENSIONS as u64));
+        brief.move_time = brief.move_time.map(|time| time / MAX_EXTENSIONS as u32);
+        let should_end = outcome.value == Value::DRAW || outcome.value.centipawns_for(Color::White).is_none();
+        for _ in 0..MAX_EXTENSIONS {
+            let end = played_on(game, &outcome.line);
+            if end.is_over_or_claimable() || outcome.line.len() >= USEFUL_PLIES && !should_end {
+                return;
+            }
+            let rest = search(analyst, &end, &brief);
+            let drift = rest.value.points_for(Color::White) - outcome.value.points_for(Color::White);
+            if drift.abs() > Mark::Blunder.threshold() {
+                return;
+            }
+            outcome.line.extend(rest.line);
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The verdicts on finished games, kept on disk so that a review can go on where it stopped.
+//!
+//! After the line `MAGIC`, each line is a game's key, a checksum and its verdicts in JSON. Lines are only ever added,
+//! and one that a crash left unfinished fails its checksum.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use super::Assessment;
+use super::annotate::line_from;
+use super::marker::MAX_SIGNED_CHARS;
+use crate::chess::notation::{write_fen, write_line};
+use crate::chess::rules::{Game, Move, Position};
+use crate::system::storage::append_alone;
+
+const MAGIC: &[u8] = b"passant review journal 1\n";
+
+pub struct Journal {
+    file: File,
+    /// Describes the effort. Verdicts reached with another are not used.
+    effort: String,
+    /// Where the line of each game starts, for those that were there on opening.
+    offsets: HashMap<u64, u64>,
+}
+
+/// A sound line's key and JSON.
+fn read_line(line: &[u8]) -> Option<(u64, &str)> {
+    let (key, rest) = std::str::from_utf8(line).ok()?.trim_end().split_once(' ')?;
+    let (checksum, json) = rest.split_once(' ')?;
+    let is_sound = u32::from_str_radix(checksum, 16) == Ok(crc32fast::hash(json.as_bytes()));
+    Some((u64::from_str_radix(key, 16).ok()?, json)).filter(|_| is_sound)
+}
+
+/// Whether `line` is legal from `position`, and spelt as a review spells it.
+fn is_own_line(position: &Position, line: &[String]) -> bool {
+    let moves: Vec<Move> = line_from(position, line).game.moves().iter().flatten().copied().collect();
+    write_line(position, &moves) == line
+}
+
+/// Whether a review of `game` could have given these verdicts. Their words go into files that must read back.
+fn could_be_of(game: &Game, assessments: &[Assessment]) -> bool {
+    let fits = |(assessment, around): (&Assessment, &[Position])| {
+        assessment.criticism.as_ref().is_none_or(|criticism| {
+            is_own_line(&around[0], &criticism.better)
+                && is_own_line(&around[1], &criticism.refutation)
+                && criticism.reason.as_ref().is_none_or(|reason| reason.text.len() <= MAX_SIGNED_CHARS)
+        })
+    };
+    assessments.len() == game.plies() && assessments.iter().zip(game.positions().windows(2)).all(fits)
+}
+
+impl Journal {
+    /// Opens or creates the journal, and locks it against a second review with the same outputs.
+    pub fn open(path: &Path, effort: String) -> io::Result<Self> {
+        let mut file = append_alone(path)?;
+        let (mut reader, mut line, mut offsets) = (BufReader::new(&file), Vec::new(), HashMap::new());
+        let mut offset = reader.read_until(b'\n', &mut line)? as u64;
+        if offset > 0 && line != MAGIC {
+            return Err(io::Error::other("it is not a review journal of this version; remove it to start again"));
+        }
+        let mut is_torn = false;
+        line.clear();
+        while reader.read_until(b'\n', &mut line)? > 0 {
+            offsets.extend(read_line(&line).map(|(key, _)| (key, offset)));
+            (offset, is_torn) = (offset + line.len() as u64, !line.ends_with(b"\n"));
+            line.clear();
+        }
+        if offset == 0 {
+            file.write_all(MAGIC)?;
+        } else if is_torn {
+            file.write_all(b"\n")?;
+        }
+        Ok(Self { file, effort, offsets })
+    }
+
+    /// Whether it held any game when it was opened.
+    pub fn had_work(&self) -> bool {
+        !self.offsets.is_empty()
+    }
+
+    /// Another build may hash differently, which costs no more than reviewing the game again.
+    fn key(&self, game: &Game) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (env!("CARGO_PKG_VERSION"), &self.effort, write_fen(&game.positions()[0]), game.moves()).hash(&mut hasher);
+        hasher.finish()
+    }
+
+    /// `None` if the game must be reviewed again.
+    pub fn recall(&mut self, game: &Game) -> Option<Vec<Assessment>> {
+        let (offset, mut line) = (*self.offsets.get(&self.key(game))?, Vec::new());
+        self.file.seek(SeekFrom::Start(offset)).ok()?;
+        BufReader::new(&self.file).read_until(b'\n', &mut line).ok()?;
+        let assessments: Vec<Assessment> = serde_json::from_str(read_line(&line)?.1).ok()?;
+        could_be_of(game, &assessments).then_some(assessments)
+    }
+
+    pub fn record(&mut self, game: &Game, assessments: &[Assessment]) -> io::Result<()> {
+        let json = serde_json::to_string(assessments)?;
+        let line = format!("{:016x} {:08x} {json}\n", self.key(game), crc32fast::hash(json.as_bytes()));
+        self.file.write_all(line.as_bytes())?;
+        self.file.sync_data()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::rules::testing::played;
+
+    #[test]
+    fn verdicts_that_no_review_could_have_given_are_not_recalled() {
+        let game = played("", "e2e4 e7e5 f1c4 b8c6 d1h5 g8f6 h5f7");
+        let kept = std::fs::read_to_string("tests/formats/review.journal").unwrap();
+        let is_recalled = |old: &str, new: &str| {
+            let folder = tempfile::tempdir().unwrap();
+            let open = || Journal::open(&folder.path().join("journal"), String::new()).unwrap();
+            let json = kept[kept.find('[').unwrap()..].replace(old, new);
+            open().record(&game, &serde_json::from_str::<Vec<Assessment>>(&json).unwrap()).unwrap();
+            open().recall(&game).is_some()
+        };
+        assert!(is_recalled("allows", "permits"));
+        assert!(!is_recalled("allows", &"x".repeat(MAX_SIGNED_CHARS)));
+        assert!(!is_recalled("g6", "g4"));
+        assert!(!is_recalled("g6", "g6++++"));
+        assert!(!is_recalled("Qxf7#", "Qxa7#"));
+    }
+}
