@@ -21,6 +21,8 @@ const SECOND_LOOK_PLIES: u32 = 2;
 /// Games are cut into stretches that share nothing. So one game can use every core, and its review does not depend on
 /// how many there are.
 const STRETCH_PLIES: usize = 10;
+/// No position from longer ago can be repeated: the seventy-five-move rule ends the game first.
+const HISTORY_PLIES: usize = 150;
 /// A line is searched on from its end, at most this often, until it is this long or shows its mate or draw.
 const MAX_EXTENSIONS: usize = 4;
 const USEFUL_PLIES: usize = 10;
@@ -55,6 +57,18 @@ fn search(analyst: &mut Analyst, game: &Game, limits: &Limits) -> Outcome {
             line: Findings::moves(line, game),
         }),
     }
+}
+
+/// The game of just these `plies`. Every search copies its game, so a long one would cost the square of its length.
+fn excerpt(game: &Game, plies: Range<usize>) -> Game {
+    let mut part = Game::starting_at(game.positions()[plies.start].clone());
+    for &mv in &game.moves()[plies] {
+        match mv {
+            Some(mv) => part.push(mv),
+            None => part.push_null(),
+        }
+    }
+    part
 }
 
 /// The game after `line`.
@@ -95,8 +109,7 @@ impl Examiner {
             return Vec::new();
         }
         analyst.forget();
-        let (mut game, mut stops) = (game.clone(), Vec::new());
-        while game.plies() > plies.end && game.take_back() {}
+        let (mut game, mut stops) = (excerpt(game, plies.start.saturating_sub(HISTORY_PLIES)..plies.end), Vec::new());
         // Backwards, so that the hash table already knows where the game went.
         for _ in plies.start..=plies.end {
             let best = search(analyst, &game, &self.limits);
