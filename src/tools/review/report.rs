@@ -9,6 +9,7 @@ use super::totals::{Phase, Totals, to_tenths};
 use super::value::Keyed;
 use super::{Assessment, Mark, Value};
 use crate::chess::notation::{Entry, NULL_MOVE, PASS, Unread, move_number, side_name, write_fen, write_ply};
+use crate::chess::opening::{Opening, Theory};
 use crate::chess::rules::Position;
 
 /// `docs/review.md` describes the keys.
@@ -21,6 +22,7 @@ pub struct Report {
     /// The start position, unless the game's tags were refused.
     pub fen: Option<String>,
     pub result: &'static str,
+    pub opening: Option<Opening>,
     pub accuracy: Sides<Option<f64>>,
     pub totals: Sides<Totals>,
     pub moves: Vec<MoveReport>,
@@ -50,6 +52,7 @@ pub struct MoveReport {
     pub reason: Option<String>,
     pub kind: Option<Kind>,
     pub missed: Option<bool>,
+    pub theory: bool,
     pub phase: Phase,
     pub clock: Option<f64>,
     pub time_trouble: bool,
@@ -99,6 +102,7 @@ impl Report {
     pub fn new(file: Option<&str>, game: usize, entry: &Entry, assessments: &[Assessment]) -> Self {
         let (record, clocks) = (&entry.record, readings(&entry.record));
         let (positions, mut totals) = (record.game.positions(), ByColor::<Totals>::default());
+        let theory = Theory::of(&record.game);
         let report = |(ply, (mv, assessment)): (usize, (&Option<_>, &Assessment))| {
             let (position, criticism, clock) = (&positions[ply], assessment.criticism.as_ref(), clocks[ply]);
             let reason = criticism.and_then(|criticism| criticism.reason.as_ref());
@@ -116,6 +120,7 @@ impl Report {
                 reason: reason.map(|reason| reason.text.clone()),
                 kind: reason.map(|reason| reason.kind),
                 missed: reason.map(|reason| reason.missed),
+                theory: theory.is_some_and(|theory| ply < theory.plies),
                 phase: Phase::of(position),
                 clock: clock.map(|clock| to_tenths(clock.left.as_secs_f64())),
                 time_trouble: clock.is_some_and(|clock| clock.is_trouble),
@@ -132,6 +137,7 @@ impl Report {
             tags: record.tags.clone(),
             fen: matches!(entry.unread, Unread::Nothing | Unread::Moves(_)).then(|| write_fen(&positions[0])),
             result: record.result.unwrap_or("*"),
+            opening: theory.map(|theory| theory.opening),
             accuracy: Sides { white: totals.white.accuracy, black: totals.black.accuracy },
             totals: Sides { white: totals.white, black: totals.black },
             moves,
