@@ -11,10 +11,15 @@ use serde::Serialize;
 use shakmaty::Color;
 
 use super::input::{Reading, Source, Tally};
+use super::output::{Format, Guard, Kind, Output};
 use crate::chess::notation::{Record, write_san};
 use crate::chess::rules::Game;
 use crate::engine::book::{self, Book, BookMove, Entry};
 use crate::tools::book_builder::{Effort, Explorer, Results, Standards};
+
+const BOOK: Kind = Kind { name: "book", format: Format::Polyglot };
+/// The field that ends each entry.
+const LEARN_BYTES: usize = 4;
 
 /// Make a Polyglot opening book, or list a position's moves in one
 #[derive(clap::Args)]
@@ -39,6 +44,8 @@ struct Build {
     /// The book to write
     #[arg(long, short)]
     out: PathBuf,
+    #[command(flatten)]
+    guard: Guard,
     /// How many plies deep the book may go
     #[arg(long, default_value_t = 30, value_parser = value_parser!(u16).range(1..=1000))]
     plies: u16,
@@ -140,27 +147,27 @@ fn each_position(input: Option<&str>, reading: &Reading, mut take: impl FnMut(Ga
 
 impl Build {
     fn run(&self) -> Result<()> {
-        let out = self.out.display();
-        // This also keeps the games from being overwritten by their own book.
-        if self.out.metadata().is_ok_and(|found| found.len() > 0) {
-            Book::open(&self.out).with_context(|| format!("will not replace {out}"))?;
-        }
+        let is_input = self.games.iter().chain(&self.from).any(|input| Source::of(input).is_file(&self.out));
+        ensure!(!is_input, "{} is an input, and will not be overwritten", self.out.display());
+        let output = self.guard.claim(&self.out, BOOK)?;
         if let Some(positions) = self.positions {
-            return self.write(self.search(positions as usize)?);
+            return self.write(output, self.search(positions as usize)?);
         }
         let mut tally = Tally::default();
         let entries = self.count_games(&mut tally)?;
         if tally.entries > 0 {
-            self.write(entries)?;
+            self.write(output, entries)?;
         }
         tally.conclude("put in the book")
     }
 
-    fn write(&self, entries: Vec<Entry>) -> Result<()> {
+    fn write(&self, mut output: Output, entries: Vec<Entry>) -> Result<()> {
         let out = self.out.display();
         ensure!(!entries.is_empty(), "no move qualifies for the book, so {out} is not written");
         let (moves, positions) = (entries.len(), entries.iter().map(|entry| entry.key).collect::<HashSet<_>>().len());
-        book::write(&self.out, entries).with_context(|| format!("cannot write {out}"))?;
+        let bytes = book::to_bytes(entries);
+        output.add(&bytes[..bytes.len() - LEARN_BYTES])?;
+        output.finish()?;
         Ok(writeln!(stdout(), "{out}: {moves} moves in {positions} positions")?)
     }
 

@@ -8,10 +8,11 @@ use shakmaty::{Board, Color};
 
 use super::complain;
 use super::input::{Reading, Source, Tally};
+use super::output::{Format, Guard, Kind};
 use crate::chess::notation::{Unread, parse_board};
-use crate::system::storage::write_atomically;
 use crate::tools::diagram::{Arrow, Diagram, Paper, Set, Sheets};
 
+const DIAGRAM: Kind = Kind { name: "diagram", format: Format::Markup };
 const IMAGE_EXTENSIONS: [&str; 4] = ["pdf", "png", "jpg", "svg"];
 
 /// Draw a position as SVG, or make a board and pieces to print
@@ -22,6 +23,8 @@ pub struct Args {
     /// Write to this file and not to standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    guard: Guard,
     /// Which game or position of the input to draw [default: the first]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     game: Option<u32>,
@@ -88,7 +91,8 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let Some(path) = &args.out else { return Ok(stdout().write_all(text.as_bytes())?) };
     ensure!(!source.is_file(path), "{} is the input, and will not be overwritten", path.display());
-    ensure!(path.is_file() || !path.exists(), "cannot write {}: it is not a file", path.display());
     check_extension(path, extension)?;
-    write_atomically(path, text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
+    let mut output = args.guard.claim(path, DIAGRAM)?;
+    output.add(text)?;
+    output.finish()
 }

@@ -18,6 +18,8 @@ mod judge;
 mod man;
 #[cfg(feature = "tools")]
 mod matches;
+#[cfg(feature = "tools")]
+mod output;
 mod perft;
 #[cfg(feature = "tools")]
 mod play;
@@ -92,6 +94,8 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 /// Runs the `passant` program. Exit status: 0, 1 for bad input, 2 for bad usage.
 pub fn main() -> ExitCode {
+    // Without it, a signal only leaves a half-written file for the next run to remove.
+    let _ = crate::system::interrupt::listen();
     let result = match Cli::parse_from(arguments()).command {
         None => crate::engine::uci::run().map_err(anyhow::Error::from),
         #[cfg(feature = "tools")]

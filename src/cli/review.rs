@@ -1,21 +1,25 @@
 //! `passant review`
 
 mod destinations;
+mod folder;
 mod outputs;
+mod player;
 mod sources;
 mod terminal;
 
+use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use crossbeam_channel::Receiver;
 
-use self::destinations::{Destinations, cannot_write};
+use self::destinations::Destinations;
 use self::outputs::Outputs;
 use self::terminal::Terminal;
 use super::input::{Item, Reading, Source, Tally};
+use super::output::cannot_write;
 use super::searching::Searching;
 use crate::engine::Limits;
 use crate::engine::analyst::Analyst;
@@ -68,10 +72,10 @@ impl SharedJournal {
 }
 
 /// Where finished work goes.
-struct Desk<'a> {
+struct ResultSink<'a> {
     destinations: &'a Destinations,
     journal: SharedJournal,
-    outputs: Outputs<'a>,
+    outputs: Outputs,
     terminal: Terminal,
     player: Option<PlayerTotals>,
     tally: Tally,
@@ -93,7 +97,7 @@ fn cut_up(mut item: Item, journal: &SharedJournal) -> Vec<Stretch> {
     }
 }
 
-impl Desk<'_> {
+impl ResultSink<'_> {
     fn receive(&mut self, stretch: Result<Stretch>) -> Result<()> {
         let Stretch { item, plies, assessments, is_recalled } = match stretch {
             Ok(stretch) => stretch,
@@ -124,12 +128,12 @@ impl Desk<'_> {
     fn conclude(self, is_complete: bool) -> Result<()> {
         // The journal is closed here, since some systems cannot remove an open file.
         let had_work = self.journal.lock().take().map(|journal| journal.had_work());
-        let (games, resumes) = (self.outputs.games(), had_work.is_some());
-        self.outputs.finish(self.player.as_ref(), is_complete)?;
+        let (games, resumes) = (self.outputs.games, had_work.is_some());
+        self.outputs.finish(self.player.as_ref(), is_complete && !self.is_input_missing)?;
         // A mistyped input must not cost an interrupted review its work.
         let is_needed = !is_complete || self.is_input_missing && had_work == Some(true);
         if let Some(path) = self.destinations.journal().filter(|_| !is_needed && !self.destinations.keeps_journal()) {
-            outputs::remove(&path)?;
+            std::fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
         }
         if let Some(player) = self.player.as_ref().filter(|player| player.games > 0) {
             self.terminal.print_player(player)?;
@@ -137,56 +141,73 @@ impl Desk<'_> {
         let plural = if games == 1 { "" } else { "s" };
         let advice = if resumes { "; the same command goes on from there" } else { "" };
         ensure!(is_complete, "interrupted after {games} game{plural}{advice}");
-        self.tally.conclude("reviewed to the end")?;
-        if let Some(PlayerTotals { player, games: 0, .. }) = self.player {
-            bail!("--player: no game has a White or Black tag with the name \"{player}\"");
+        if let Some(player) = self.player.filter(|player| player.games == 0 && games > 0) {
+            return Err(player::unknown(&player));
         }
-        Ok(())
+        self.tally.conclude("reviewed to the end")
     }
 }
 
-fn review(args: &Args, interrupt: Receiver<()>) -> Result<()> {
+fn read_all(sources: &[Source], reading: &Reading) -> impl Iterator<Item = Result<Item>> + Send + use<> {
+    let (sources, reading) = (sources.to_vec(), reading.clone());
+    sources.into_iter().flat_map(move |source| source.items(&reading))
+}
+
+/// `listen` is called when there begins to be work that an interrupt should keep.
+fn review(args: &Args, listen: impl FnOnce() -> io::Result<Receiver<()>>) -> Result<()> {
     let sources = sources::gather(&args.games, &args.destinations)?;
     let limits = args.searching.limits().unwrap_or(Limits::nodes(DEFAULT_NODES));
     let examiner = Examiner { limits, tablebases: args.searching.tablebases()? };
-    let threads = args.searching.threads();
-    let equipment = args.searching.equipment(threads, 1, interrupt);
+    let (player, can_preview) =
+        (args.player.as_deref().map(PlayerTotals::new), sources.iter().all(Source::can_be_read_twice));
+    let (mut items, mut held) = (read_all(&sources, &args.reading), Vec::new());
+    match &player {
+        Some(player) if can_preview => player::find(player, read_all(&sources, &args.reading))?,
+        Some(player) => held = player::find_holding(player, &mut items)?,
+        None => {}
+    }
+    let outputs = Outputs::claim(&args.destinations)?;
+    if let Some(folder) = outputs.folder.as_ref().filter(|_| can_preview) {
+        let title = |item: Item| Report::new(None, item.number, &item.entry, &[]).title();
+        folder.check_pages(read_all(&sources, &args.reading).flatten().map(title))?;
+    }
 
+    let threads = args.searching.threads();
+    let equipment = args.searching.equipment(threads, 1, listen()?);
     let journal = args.destinations.open_journal(examiner.describe())?;
-    let mut desk = Desk {
+    let mut sink = ResultSink {
         destinations: &args.destinations,
         terminal: Terminal::start(&sources, &args.reading, args.json, journal.is_some())?,
         journal: SharedJournal(Arc::new(Mutex::new(journal))),
-        outputs: Outputs::new(&args.destinations),
-        player: args.player.as_deref().map(PlayerTotals::new),
+        outputs,
+        player,
         tally: Tally::default(),
         is_input_missing: false,
         assessments: Vec::new(),
     };
-    let (reading, journal) = (args.reading.clone(), desk.journal.clone());
-    let jobs =
-        sources.into_iter().flat_map(move |source: Source| source.items(&reading)).flat_map(move |item| match item {
-            Ok(item) => cut_up(item, &journal).into_iter().map(Ok).collect(),
-            Err(error) => vec![Err(error)],
-        });
+    let journal = sink.journal.clone();
+    let jobs = held.into_iter().chain(items).flat_map(move |item| match item {
+        Ok(item) => cut_up(item, &journal).into_iter().map(Ok).collect(),
+        Err(error) => vec![Err(error)],
+    });
     let work = |analyst: &mut Analyst, mut job: Result<Stretch>| {
         if let Some(stretch) = job.as_mut().ok().filter(|stretch| !stretch.is_recalled) {
             stretch.assessments = examiner.assess(analyst, &stretch.item.entry.record.game, stretch.plies.clone());
         }
         job
     };
-    let outcome = in_order(&equipment, threads, jobs, work, |stretch| desk.receive(stretch));
-    desk.terminal.finish();
+    let outcome = in_order(&equipment, threads, jobs, work, |stretch| sink.receive(stretch));
+    sink.terminal.finish();
     outcome?;
 
-    desk.conclude(!equipment.is_interrupted())
+    sink.conclude(!equipment.is_interrupted())
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    review(args, interrupt::channel(Again::Exits)?)
+    review(args, || interrupt::channel(Again::Exits))
 }
 
 /// Prints the summary of each game in `path`, at the default effort. Ctrl-C is left to the caller.
 pub(super) fn review_file(path: &Path) -> Result<()> {
-    review(&Args { games: vec![path.to_owned()], ..Args::default() }, crossbeam_channel::never())
+    review(&Args { games: vec![path.to_owned()], ..Args::default() }, || Ok(crossbeam_channel::never()))
 }

@@ -5,9 +5,11 @@ use std::io::{self, Write};
 #[cfg(feature = "tools")]
 use textwrap::{Options, WordSplitter};
 
-/// Users' and engines' text without the characters that would steer a terminal.
+/// Users' and engines' text without the characters that would steer a terminal, or reverse what follows them.
 pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    let is_bidi_control =
+        |c| matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') || is_bidi_control(c), " ")
 }
 
 /// Writes a printable line to standard error. Unlike `eprintln!`, it does not panic when that is closed.

@@ -2,43 +2,15 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::Arc;
 
 use super::resources::{DEFAULT_HASH_MEGABYTES, check_memory};
 use super::saver::{NO_FILE, Order, Saver};
-use super::{Setting, Sink};
+use super::shared_table::SharedTable;
+use super::{Event, Setting, Sink};
 use crate::engine::nnue::Network;
 use crate::engine::search::{Landmarks, Pool, Provenance, Table, TableFile};
-
-/// What the engine shares with the thread that saves it. Searching and saving both only need to read-lock the table.
-pub struct Shared {
-    table: RwLock<Table>,
-    notes: Mutex<Notes>,
-}
-
-/// What is saved beside the table.
-#[derive(Clone)]
-pub struct Notes {
-    /// The network whose evaluations the table holds.
-    pub network: Arc<Network>,
-    /// From the latest search.
-    pub landmarks: Landmarks,
-}
-
-impl Shared {
-    pub fn table(&self) -> RwLockReadGuard<'_, Table> {
-        self.table.read().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Waits for any save that is under way.
-    fn table_mut(&self) -> RwLockWriteGuard<'_, Table> {
-        self.table.write().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn notes(&self) -> MutexGuard<'_, Notes> {
-        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
+use crate::system::storage::has_contents;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Origin {
@@ -51,19 +23,30 @@ enum Origin {
 }
 
 pub struct Hash {
-    pub shared: Arc<Shared>,
+    pub shared: Arc<SharedTable>,
     pub saver: Saver,
     pub never_clear: bool,
+    sink: Sink,
     file: PathBuf,
     origin: Origin,
+    is_persistent: bool,
+    /// A GUI sends its options in any order, so `PersistHash` loads only at the next game or search.
+    is_load_due: bool,
 }
 
 impl Hash {
     pub fn new(network: &Arc<Network>, sink: &Sink) -> io::Result<Self> {
-        let notes = Notes { network: Arc::clone(network), landmarks: Landmarks::default() };
-        let shared = Arc::new(Shared { table: Table::new(DEFAULT_HASH_MEGABYTES)?.into(), notes: notes.into() });
-        let saver = Saver::start(Arc::clone(&shared), Arc::clone(sink))?;
-        Ok(Self { shared, saver, never_clear: false, file: PathBuf::new(), origin: Origin::Searches })
+        let shared = Arc::new(SharedTable::new(Table::new(DEFAULT_HASH_MEGABYTES)?, Arc::clone(network)));
+        Ok(Self {
+            saver: Saver::start(Arc::clone(&shared), Arc::clone(sink))?,
+            shared,
+            never_clear: false,
+            sink: Arc::clone(sink),
+            file: PathBuf::new(),
+            origin: Origin::Searches,
+            is_persistent: false,
+            is_load_due: false,
+        })
     }
 
     pub fn megabytes(&self) -> usize {
@@ -75,8 +58,24 @@ impl Hash {
     }
 
     pub fn set_file(&mut self, file: PathBuf) {
+        if file != self.file {
+            self.saver.send(Order::Persist);
+            self.is_load_due = true;
+        }
         self.saver.send(Order::Set(Setting::HashFile(file.clone())));
         self.file = file;
+    }
+
+    pub fn set_persistent(&mut self, on: bool) {
+        self.saver.send(Order::Set(Setting::PersistHash(on)));
+        self.is_load_due |= on != self.is_persistent;
+        self.is_persistent = on;
+    }
+
+    /// With `PersistHash`, waits until the file has all that the table has found.
+    fn persist(&self) {
+        self.saver.send(Order::Persist);
+        self.saver.wait();
     }
 
     /// Whether the user has shown that the table's contents matter.
@@ -89,9 +88,8 @@ impl Hash {
     }
 
     fn clear_or_replace(&mut self, replacement: Option<Table>, pool: &Pool) {
-        // First, so that the timer cannot save what is left over the file.
+        self.persist();
         self.saver.send(Order::Cleared);
-        self.saver.wait();
         let mut table = self.shared.table_mut();
         if let Some(replacement) = replacement {
             *table = replacement;
@@ -102,7 +100,14 @@ impl Hash {
     }
 
     pub fn new_game(&mut self, pool: &Pool) {
-        if self.never_clear || self.origin == Origin::JustLoaded { pool.forget() } else { self.clear(pool) }
+        if self.never_clear || self.origin == Origin::JustLoaded {
+            self.saver.send(Order::Persist);
+            pool.forget();
+        } else {
+            self.clear(pool);
+            self.is_load_due = true;
+        }
+        self.load_if_due(pool);
     }
 
     /// The table holds the old network's evaluations, so it is cleared.
@@ -140,13 +145,24 @@ impl Hash {
         }
     }
 
+    pub fn load_if_due(&mut self, pool: &Pool) {
+        if std::mem::take(&mut self.is_load_due) && self.is_persistent && has_contents(&self.file) {
+            self.load(pool);
+        }
+    }
+
+    pub fn load(&mut self, pool: &Pool) {
+        let outcome = self.try_load(pool);
+        (self.sink)(outcome.map_or_else(Event::Refusal, Event::Notice));
+    }
+
     /// Returns what to tell the user.
-    pub fn load(&mut self, pool: &Pool) -> Result<String, String> {
+    fn try_load(&mut self, pool: &Pool) -> Result<String, String> {
         if !self.has_file() {
             return Err(format!("cannot load the hash: {NO_FILE}"));
         }
         // A save that is under way may be about to replace the file.
-        self.saver.wait();
+        self.persist();
         let (name, network) = (self.file.display().to_string(), Arc::clone(&self.shared.notes().network));
         let file = TableFile::open(&self.file, Provenance::of(&network))
             .map_err(|error| format!("cannot load the hash from {name}: {error}; keeping the current table"))?;
@@ -154,8 +170,7 @@ impl Hash {
         self.clear(pool);
         file.load_into(&mut self.shared.table_mut())
             .map_err(|error| format!("cannot load all of the hash from {name}: {error}"))?;
-        self.origin = Origin::JustLoaded;
-        self.saver.send(Order::Loaded);
+        (self.origin, self.is_load_due) = (Origin::JustLoaded, false);
         Ok(format!("loaded {saved} MB of hash from {name} into a table of {} MB", self.megabytes()))
     }
 }

@@ -18,6 +18,7 @@ mod saver;
 pub(crate) mod score;
 pub(crate) mod search;
 mod settings;
+mod shared_table;
 pub(crate) mod skill;
 mod sparring;
 pub(crate) mod tablebase;

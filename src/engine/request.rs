@@ -73,6 +73,8 @@ pub enum Setting {
     /// `None` is never.
     HashSaveInterval(Option<Duration>),
     NeverClearHash(bool),
+    /// Loads the hash file for each game, and saves to it after each and when the engine is dropped.
+    PersistHash(bool),
     /// In plies.
     SyzygyProbeDepth(u8),
     /// In men.

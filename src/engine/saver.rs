@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, at, never, select_biased, unbounded};
 
-use super::hash::Shared;
+use super::shared_table::SharedTable;
 use super::{Event, Setting, Sink};
 use crate::engine::search::{Provenance, TableFile};
 
@@ -16,7 +16,7 @@ pub const NO_FILE: &str = "HashFile names no file";
 
 /// What the engine's thread tells the saver, in the order of its own commands.
 pub enum Order {
-    /// A setting for which `concerns_saver` holds.
+    /// `PersistHash`, or a setting for which `concerns_saver` holds.
     Set(Setting),
     /// `early` brings the settings that are given during this search. Each comes again in its turn, after it.
     SearchBegan {
@@ -25,7 +25,8 @@ pub enum Order {
     },
     SearchEnded,
     Cleared,
-    Loaded,
+    /// With `PersistHash`, saves whatever is new.
+    Persist,
     /// The sender is dropped when all earlier orders are done.
     Wait(Sender<()>),
 }
@@ -38,9 +39,9 @@ pub fn concerns_saver(setting: &Setting) -> bool {
 pub struct Saver(Option<(Sender<Order>, JoinHandle<()>)>);
 
 impl Saver {
-    pub fn start(shared: Arc<Shared>, sink: Sink) -> io::Result<Self> {
+    pub fn start(shared: Arc<SharedTable>, sink: Sink) -> io::Result<Self> {
         let (orders, inbox) = unbounded();
-        let serve = move || Desk { shared, sink, plan: Plan::default() }.serve(&inbox);
+        let serve = move || SaverThread { shared, sink, plan: Plan::default() }.serve(&inbox);
         Ok(Self(Some((orders, std::thread::Builder::new().name("saver".into()).spawn(serve)?))))
     }
 
@@ -71,8 +72,7 @@ impl Drop for Saver {
 #[derive(Default)]
 struct Plan {
     file: PathBuf,
-    /// The file that the table was last loaded from or saved to.
-    own_file: Option<PathBuf>,
+    is_persistent: bool,
     interval: Option<Duration>,
     due: Option<Instant>,
     is_searching: bool,
@@ -81,13 +81,13 @@ struct Plan {
     done_early: usize,
 }
 
-struct Desk {
-    shared: Arc<Shared>,
+struct SaverThread {
+    shared: Arc<SharedTable>,
     sink: Sink,
     plan: Plan,
 }
 
-impl Desk {
+impl SaverThread {
     fn serve(&mut self, inbox: &Receiver<Order>) {
         let (mut early, mut is_bounded, mut file_in_turn) = (never(), false, PathBuf::new());
         loop {
@@ -105,11 +105,10 @@ impl Desk {
                         // A file that was named early must not catch the orders that were given before it.
                         self.plan.file.clone_from(&file_in_turn);
                     }
-                    // The file now holds work that the table has lost.
-                    Ok(Order::Cleared) => (self.plan.has_news, self.plan.own_file) = (self.plan.is_searching, None),
-                    Ok(Order::Loaded) => self.plan.own_file = Some(self.plan.file.clone()),
+                    Ok(Order::Cleared) => self.plan.has_news = self.plan.is_searching,
+                    Ok(Order::Persist) => self.persist(),
                     Ok(Order::Wait(reached)) => drop(reached),
-                    Err(_) => return,
+                    Err(_) => return self.persist(),
                 },
                 recv(early) -> setting => match setting {
                     Ok(setting) => {
@@ -119,7 +118,7 @@ impl Desk {
                     }
                     Err(_) => early = never(),
                 },
-                recv(timer) -> _ => self.save_on_time(),
+                recv(timer) -> _ => self.apply(Setting::SaveHash),
             }
         }
     }
@@ -129,6 +128,7 @@ impl Desk {
             Setting::HashFile(file) if file != self.plan.file => self.plan.file = file,
             Setting::HashSaveInterval(interval) if interval != self.plan.interval => self.plan.interval = interval,
             Setting::SaveHash => self.save(),
+            Setting::PersistHash(on) => self.plan.is_persistent = on,
             _ => return,
         }
         self.wind_timer();
@@ -138,17 +138,10 @@ impl Desk {
         self.plan.due = self.plan.interval.and_then(|interval| Instant::now().checked_add(interval));
     }
 
-    /// A user who forgets to load yesterday's analysis must not lose it to the timer.
-    fn save_on_time(&mut self) {
-        let Plan { file, own_file, .. } = &self.plan;
-        if own_file.as_ref() != Some(file) && file.metadata().is_ok_and(|found| found.len() > 0) {
-            let advice = "press Load Hash to build on it, or Save Hash to replace it";
-            self.refuse(format!("cannot save the hash on a timer: {} holds other work; {advice}", file.display()));
-            self.plan.has_news = self.plan.is_searching;
-        } else {
+    fn persist(&mut self) {
+        if self.plan.is_persistent && self.plan.has_news && !self.plan.file.as_os_str().is_empty() {
             self.save();
         }
-        self.wind_timer();
     }
 
     fn save(&mut self) {
@@ -159,10 +152,7 @@ impl Desk {
         let table = self.shared.table();
         let (notes, name) = (self.shared.notes().clone(), self.plan.file.display());
         match TableFile::save(&self.plan.file, &table, &notes.landmarks, Provenance::of(&notes.network)) {
-            Ok(()) => {
-                (self.sink)(Event::Notice(format!("saved {} MB of hash to {name}", table.megabytes())));
-                self.plan.own_file = Some(self.plan.file.clone());
-            }
+            Ok(megabytes) => (self.sink)(Event::Notice(format!("saved {megabytes} MB of hash to {name}"))),
             Err(error) => self.refuse(format!("cannot save the hash to {name}: {error}")),
         }
     }

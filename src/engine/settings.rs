@@ -31,11 +31,9 @@ impl Core {
                     self.hash.saver.wait();
                 }
             }
-            Setting::LoadHash => match self.hash.load(&self.pool) {
-                Ok(news) => self.notice(news),
-                Err(refusal) => self.refuse(refusal),
-            },
+            Setting::LoadHash => self.hash.load(&self.pool),
             Setting::NeverClearHash(on) => self.hash.never_clear = on,
+            Setting::PersistHash(on) => self.hash.set_persistent(on),
             Setting::SyzygyProbeDepth(depth) => self.probing.depth = depth.into(),
             Setting::SyzygyProbeLimit(men) => self.probing.men = men,
             Setting::Syzygy50MoveRule(on) => self.probing.fifty_move_rule = on,

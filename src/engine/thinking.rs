@@ -26,6 +26,7 @@ impl Core {
     /// Searches, waits until the move may be given, and returns it. `early` brings settings for the saver.
     pub(super) fn think(&mut self, game: &Game, limits: &Limits, signals: &Signals, early: Receiver<Setting>) -> Event {
         self.is_playing = limits.clock.is_some();
+        self.hash.load_if_due(&self.pool);
         // An ordinary game's moves have nothing to save, and need not wake another thread.
         let may_save = self.hash.has_file() || !self.is_playing;
         if may_save {

@@ -2,6 +2,7 @@
 
 mod analyse;
 mod diagram;
+mod outputs;
 mod review;
 mod suites;
 

@@ -14,11 +14,11 @@ const NOBODY: u32 = 65534;
 
 /// Each way to write a file: the arguments, the input, and the name that the complaint must have.
 const WRITERS: [(&str, &str, &str); 8] = [
-    ("diagram e4 --out old.svg", "", "old.svg"),
-    ("book build - --out book.bin", "1. c4 1-0", "book.bin"),
+    ("diagram e4 --out old.svg --force", "", "old.svg"),
+    ("book build - --out book.bin --force", "1. c4 1-0", "book.bin"),
     ("book build --positions 1 --nodes 1000 --out new.bin", "", "new.bin"),
     ("analyse --depth 1 --hash 1 --hash-file analysis.hash", "", "analysis.hash"),
-    ("review e4 --nodes 100 --threads 1 --html old.html", "", "cannot"),
+    ("review e4 --nodes 100 --threads 1 --html old.html --force", "", "cannot"),
     ("review e4 --nodes 100 --threads 1 --out-dir season", "", "season"),
     ("play --resume game.pgn", "Nf6\n", "game.pgn"),
     ("match --engine ./passant --engine ./passant --nodes 1 --games 1 --pgn new.pgn", "", "new.pgn"),
@@ -120,8 +120,9 @@ fn a_closed_pipe_ends_each_command_quietly_and_a_full_output_is_an_error() {
 fn replacing_a_file_keeps_its_link_and_permissions_and_a_pipe_is_never_replaced() {
     let folder = folder_of_formats();
     let [book, link, pipe] = ["book.bin", "link.bin", "pipe.bin"].map(|name| folder.path().join(name));
-    let build =
-        |out: &Path| run_command(command_in(&folder).args(["book", "build", "-", "--out"]).arg(out), "1. c4 1-0");
+    let build = |out: &Path| {
+        run_command(command_in(&folder).args(["book", "build", "-", "--force", "--out"]).arg(out), "1. c4 1-0")
+    };
     fs::set_permissions(&book, Permissions::from_mode(0o600)).unwrap();
     symlink("book.bin", &link).unwrap();
     assert_eq!(build(&link).status, 0);
@@ -132,7 +133,7 @@ fn replacing_a_file_keeps_its_link_and_permissions_and_a_pipe_is_never_replaced(
     assert!(build(&link).status == 0 && link.is_symlink() && book.is_file());
 
     fs::set_permissions(&book, Permissions::from_mode(0o600)).unwrap();
-    let review = ["review", "e4", "--nodes", "100", "--threads", "1", "--out", "link.bin"];
+    let review = ["review", "e4", "--nodes", "100", "--threads", "1", "--out", "link.bin", "--force"];
     assert_eq!(run_command(command_in(&folder).args(review), "").status, 0);
     assert!(link.is_symlink() && fs::read_to_string(&book).unwrap().contains("1. e4"));
     assert_eq!(book.metadata().unwrap().permissions().mode() & 0o777, 0o600);

@@ -62,7 +62,7 @@ fn a_book() {
 #[test]
 fn a_books_journal() {
     let folder = folder_of_formats();
-    let build = "book build --positions 2 --nodes 1000 --lines 2 --from - --out book.bin".split(' ');
+    let build = "book build --positions 2 --nodes 1000 --lines 2 --from - --out book.bin --force".split(' ');
     succeed(&folder, &build.collect::<Vec<_>>(), "startpos\nstartpos moves e2e4\n");
     // A search would have added a line.
     assert_unchanged(folder.path(), "book.bin.journal");

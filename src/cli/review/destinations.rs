@@ -1,13 +1,15 @@
-//! The names of the files that a review writes, and the check that they can be written.
+//! The names of the files that a review writes.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use super::folder::INDEX_NAME;
 use crate::cli::input::Source;
+use crate::cli::output::Guard;
+use crate::system::replacement::folder_of;
 use crate::tools::review::Journal;
 
-const INDEX: &str = "index.html";
 const FOLDER_PGN: &str = "reviewed.pgn";
 const FOLDER_JOURNAL: &str = "review.journal";
 
@@ -22,34 +24,17 @@ pub struct Destinations {
     pub html: Option<PathBuf>,
     /// Write an index page, a page for each game and the annotated games in this folder
     #[arg(long, value_name = "FOLDER")]
-    out_dir: Option<PathBuf>,
+    pub out_dir: Option<PathBuf>,
     /// Write the mistakes and blunders here as positions to solve
     #[arg(long, value_name = "FILE.pgn")]
     pub exercises: Option<PathBuf>,
-}
-
-fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
-
-/// The name under which `path` grows.
-pub fn part_of(path: &Path) -> PathBuf {
-    with_suffix(path, ".part")
-}
-
-pub fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
+    #[command(flatten)]
+    pub guard: Guard,
 }
 
 impl Destinations {
-    pub fn in_folder(&self, name: &str) -> Option<PathBuf> {
+    fn in_folder(&self, name: &str) -> Option<PathBuf> {
         Some(self.out_dir.as_ref()?.join(name))
-    }
-
-    pub fn index(&self) -> Option<PathBuf> {
-        self.in_folder(INDEX)
     }
 
     /// The files for the annotated games.
@@ -57,9 +42,8 @@ impl Destinations {
         self.out.clone().into_iter().chain(self.in_folder(FOLDER_PGN))
     }
 
-    fn growing(&self) -> Vec<PathBuf> {
-        let named = [&self.out, &self.html, &self.exercises].into_iter().flatten().cloned();
-        named.chain(self.in_folder(FOLDER_PGN)).collect()
+    fn named(&self) -> impl Iterator<Item = PathBuf> {
+        [&self.out, &self.html, &self.exercises].into_iter().flatten().cloned()
     }
 
     /// A folder keeps its journal, so that games added next week are the only ones to cost time.
@@ -68,13 +52,13 @@ impl Destinations {
     }
 
     pub fn journal(&self) -> Option<PathBuf> {
-        self.in_folder(FOLDER_JOURNAL).or_else(|| Some(with_suffix(self.growing().first()?, ".journal")))
+        self.in_folder(FOLDER_JOURNAL).or_else(|| Some(self.named().next()?.with_added_extension("journal")))
     }
 
     /// Every file that will be written, but for the games' own pages.
     pub fn files(&self) -> Vec<PathBuf> {
-        let growing = self.growing().into_iter().flat_map(|path| [part_of(&path), path]);
-        growing.chain(self.index()).chain(self.journal()).collect()
+        let in_folder = [FOLDER_PGN, INDEX_NAME].into_iter().filter_map(|name| self.in_folder(name));
+        self.named().chain(in_folder).chain(self.journal()).collect()
     }
 
     /// Whether `source` is `--out`, and lacks the text that a run gives both to it and to the folder.
@@ -89,23 +73,21 @@ impl Destinations {
         name.ends_with(".html") && self.in_folder(&name).is_some_and(|page| source.is_file(&page))
     }
 
-    /// Checks that every file can be written, before any time is spent. There is a journal if there are any.
-    pub fn open_journal(&self, effort: String) -> Result<Option<Journal>> {
-        if let Some(folder) = &self.out_dir {
-            std::fs::create_dir_all(folder)
-                .with_context(|| format!("cannot create the folder {}", folder.display()))?;
-        }
+    /// Fails if a file's folder is missing, or two files have one name.
+    pub fn check_names(&self) -> Result<()> {
         let mut places = Vec::new();
-        for path in self.files().iter().rev() {
-            ensure!(path != Path::new("-"), "an output needs a file's name, not -");
-            ensure!(path.is_file() || !path.exists(), "{}: it is not a file", cannot_write(path));
-            let folder = crate::system::storage::folder_of(path);
-            let writable = tempfile::tempfile_in(folder).and_then(|_| folder.canonicalize());
-            let folder = writable.with_context(|| format!("cannot write in the folder {}", folder.display()))?;
+        for path in self.files() {
+            let complaint = || format!("cannot write in the folder {}", folder_of(&path).display());
+            let folder = folder_of(&path).canonicalize().with_context(complaint)?;
             let place = folder.join(path.file_name().unwrap_or_default());
             ensure!(!places.contains(&place), "two outputs have the name {}", path.display());
             places.push(place);
         }
+        Ok(())
+    }
+
+    /// There is a journal if there are any outputs.
+    pub fn open_journal(&self, effort: String) -> Result<Option<Journal>> {
         let open =
             |path: PathBuf| Journal::open(&path, effort).with_context(|| format!("cannot use {}", path.display()));
         self.journal().map(open).transpose()

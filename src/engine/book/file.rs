@@ -7,7 +7,7 @@ use std::path::Path;
 use super::BookMove;
 use super::entry::{ENTRY_BYTES, Entry, key};
 use crate::chess::rules::{Game, MAX_MOVES};
-use crate::system::storage::{open_regular, write_atomically};
+use crate::system::storage::open_regular;
 
 const EMBEDDED: &[u8] = include_bytes!("../../../book/passant.bin");
 /// The format has no magic number, so a file is known by its entries. This many are checked from its start,
@@ -106,8 +106,8 @@ impl Book {
     }
 }
 
-/// Writes a book, each position's heaviest move first.
-pub fn write(path: &Path, mut entries: Vec<Entry>) -> io::Result<()> {
+/// A book of these entries, each position's heaviest move first.
+pub fn to_bytes(mut entries: Vec<Entry>) -> Vec<u8> {
     entries.sort_by_key(|entry| (entry.key, Reverse(entry.weight), entry.code));
-    write_atomically(path, &entries.into_iter().flat_map(Entry::to_bytes).collect::<Vec<u8>>())
+    entries.into_iter().flat_map(Entry::to_bytes).collect()
 }

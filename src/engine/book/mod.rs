@@ -8,7 +8,7 @@ mod tests;
 use fastrand::Rng;
 
 pub use self::entry::{Entry, key};
-pub use self::file::{Book, write};
+pub use self::file::{Book, to_bytes};
 use crate::chess::rules::Move;
 
 /// A legal move that a book offers. Its weight is never zero.

@@ -34,7 +34,7 @@ fn every_kind_of_move_is_read_back_and_illegal_or_deleted_ones_are_not() {
     let mut entries: Vec<Entry> = (0..).zip(&legal).map(|(weight, &mv)| Entry::new(key, mv, weight)).collect();
     // e1g1, which is castling too, and e2e4, which has no pawn.
     entries.extend([0o0406, 0o1434].map(|code| Entry { key, code, weight: 999 }));
-    write(&folder.path().join("book"), entries).unwrap();
+    std::fs::write(folder.path().join("book"), to_bytes(entries)).unwrap();
     let read = Book::open(&folder.path().join("book")).unwrap().moves(&game).unwrap();
     let expected = std::iter::once(game.parse_move("e1g1").unwrap()).chain(legal[1..].iter().rev().copied());
     assert_eq!(read.iter().map(|offer| offer.mv).collect::<Vec<_>>(), expected.collect::<Vec<_>>());

@@ -39,7 +39,7 @@ struct Cluster {
 pub(super) const CLUSTER_BYTES: usize = size_of::<Cluster>();
 
 /// A cluster's keys and data at one moment.
-pub(super) struct Snapshot([(u16, u64); WAYS]);
+pub(super) struct Snapshot(pub [(u16, u64); WAYS]);
 
 impl Snapshot {
     const WAY_BYTES: usize = 10;

@@ -1,13 +1,19 @@
 //! The saved transposition table. `docs/uci.md` gives the layout.
 
+mod merge;
+
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use self::merge::{Clusters, merge};
 use super::table::{CLUSTER_BYTES, Entry, Snapshot};
 use super::{Landmarks, Table};
+use crate::chess::rules::Key;
 use crate::engine::nnue::Network;
-use crate::system::storage::{open_regular, write_atomically_with};
+use crate::system::replacement::{IfBusy, Replacement};
+use crate::system::storage::{has_contents, is_read_only, open_regular};
 
 const MAGIC: &[u8; 8] = b"PASSHASH";
 const VERSION: u32 = 1;
@@ -33,6 +39,8 @@ pub enum TableFileError {
     TooLong(u128),
     #[error("its checksum does not match, so it is damaged")]
     Checksum,
+    #[error("it is read-only")]
+    ReadOnly,
 }
 
 /// The network that a table's scores came from.
@@ -70,7 +78,8 @@ impl Header {
     }
 
     fn read(file: &File) -> Result<Self, TableFileError> {
-        let bytes = read_start(file)?;
+        let mut bytes = Vec::new();
+        file.take(HEADER_BYTES as u64).read_to_end(&mut bytes)?;
         let (found, expected) = (bytes.len() as u64, HEADER_BYTES as u128);
         let [_, _, version, checksum, low, high, landmarks, last] = match bytes.as_chunks().0 {
             _ if !bytes.starts_with(MAGIC) => return Err(TableFileError::Foreign),
@@ -85,6 +94,10 @@ impl Header {
         Ok(Self { provenance: Provenance { checksum, is_embedded: is_embedded != 0 }, clusters, landmarks, generation })
     }
 
+    fn megabytes(&self) -> u64 {
+        (self.clusters * CLUSTER_BYTES as u64) >> 20
+    }
+
     fn file_bytes(&self) -> u128 {
         let body =
             u128::from(self.clusters) * CLUSTER_BYTES as u128 + u128::from(self.landmarks) * LANDMARK_BYTES as u128;
@@ -92,16 +105,21 @@ impl Header {
     }
 }
 
-fn read_start(file: &File) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.take(HEADER_BYTES as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
 fn read_array<const N: usize>(source: &mut impl Read) -> io::Result<[u8; N]> {
     let mut bytes = [0; N];
     source.read_exact(&mut bytes)?;
     Ok(bytes)
+}
+
+/// The deepest landmark of each position. An old one that the table has searched well past would only hold it back.
+fn merge_landmarks(mut old: Vec<(Key, Entry)>, new: &Landmarks, table: &Table) -> BTreeMap<Key, Entry> {
+    old.retain(|(key, entry)| table.probe(table.salted(*key)).depth <= entry.depth + 1);
+    // Of two equal ones the new wins, and among the new the first, which lies on the better line.
+    old.extend(new.0.iter().rev());
+    old.sort_by_key(|(_, entry)| entry.depth);
+    let mut deepest = BTreeMap::new();
+    deepest.extend(old);
+    deepest
 }
 
 /// A file that has been read through once and found whole, so that a bad one never costs the table in memory.
@@ -111,36 +129,52 @@ pub struct TableFile {
 }
 
 impl TableFile {
-    /// Writes `table`, which a search may be using. Any other kind of file at `path` is refused, not replaced.
+    /// Adds `table`, which a search may be using, to what the file holds, and returns the file's megabytes. A file
+    /// that cannot be read is refused, not replaced.
     pub fn save(
         path: &Path,
         table: &Table,
         landmarks: &Landmarks,
         provenance: Provenance,
-    ) -> Result<(), TableFileError> {
-        if path.exists() {
-            let start = read_start(&open_regular(path)?)?;
-            if !start.starts_with(MAGIC) && !MAGIC.starts_with(&start) {
-                return Err(TableFileError::Foreign);
-            }
+    ) -> Result<u64, TableFileError> {
+        if is_read_only(path) {
+            return Err(TableFileError::ReadOnly);
         }
-        let (clusters, generation) = (table.snapshots().len() as u64, table.generation());
-        let header = Header { provenance, clusters, landmarks: landmarks.0.len() as u32, generation };
-        Ok(write_atomically_with(path, |file| {
-            let (mut bytes, mut checksum) = (header.to_bytes(), crc32fast::Hasher::new());
-            for snapshot in table.snapshots() {
-                bytes.extend_from_slice(&snapshot.to_bytes());
+        // First, so that no other process saves between our reading and our writing.
+        let mut replacement = Replacement::begin(path, IfBusy::Wait)?;
+        let old = has_contents(path).then(|| Self::open(path, provenance)).transpose()?;
+        let landmarks =
+            merge_landmarks(old.as_ref().map(Self::landmarks).transpose()?.unwrap_or_default(), landmarks, table);
+        let (new_count, old_count) =
+            (table.snapshots().len() as u64, old.as_ref().map_or(0, |old| old.header.clusters));
+        let (clusters, generation) = (new_count.max(old_count), table.generation());
+        let header = Header { provenance, clusters, landmarks: landmarks.len() as u32, generation };
+
+        // The file counted its generations in another process.
+        let renew = |data| if data == 0 { 0 } else { Entry::unpack(data).pack(generation) };
+        let old_clusters = old.as_ref().map(Self::clusters).transpose()?.into_iter().flatten();
+        let mut old_clusters =
+            old_clusters.map(|cluster| Ok(Snapshot(cluster?.0.map(|(key, data)| (key, renew(data))))));
+        let (mut bytes, mut checksum) = (header.to_bytes(), crc32fast::Hasher::new());
+        merge(
+            Clusters(new_count, &mut table.snapshots().map(Ok)),
+            Clusters(old_count, &mut old_clusters),
+            |cluster| {
+                bytes.extend_from_slice(&cluster.to_bytes());
                 if bytes.len() >= CHUNK_BYTES {
                     checksum.update(&bytes);
-                    file.write_all(&bytes)?;
+                    replacement.write_all(&bytes)?;
                     bytes.clear();
                 }
-            }
-            bytes.extend(landmarks.0.iter().flat_map(|(key, entry)| [*key, entry.pack(0)]).flat_map(u64::to_le_bytes));
-            checksum.update(&bytes);
-            bytes.extend(checksum.finalize().to_le_bytes());
-            file.write_all(&bytes)
-        })?)
+                Ok(())
+            },
+        )?;
+        bytes.extend(landmarks.iter().flat_map(|(key, entry)| [*key, entry.pack(0)]).flat_map(u64::to_le_bytes));
+        checksum.update(&bytes);
+        bytes.extend(checksum.finalize().to_le_bytes());
+        replacement.write_all(&bytes)?;
+        replacement.commit()?;
+        Ok(header.megabytes())
     }
 
     pub fn open(path: &Path, provenance: Provenance) -> Result<Self, TableFileError> {
@@ -176,20 +210,33 @@ impl TableFile {
 
     /// The size of the table that was saved.
     pub fn megabytes(&self) -> u64 {
-        (self.header.clusters * CLUSTER_BYTES as u64) >> 20
+        self.header.megabytes()
     }
 
-    /// Fills an empty table of any size. Static evaluations are left out: they may be an earlier release's.
-    pub fn load_into(mut self, table: &mut Table) -> io::Result<()> {
-        self.file.seek(SeekFrom::Start(HEADER_BYTES as u64))?;
-        let mut source = BufReader::with_capacity(CHUNK_BYTES, self.file);
-        table.refill(self.header.clusters, self.header.generation, || {
-            read_array(&mut source).map(|bytes| Snapshot::from_bytes(bytes).without_evaluations())
-        })?;
-        for _ in 0..self.header.landmarks {
-            let [key, data] = [read_array(&mut source)?, read_array(&mut source)?].map(u64::from_le_bytes);
-            table.mark(key, Entry::unpack(data));
-        }
+    fn read_from(&self, offset: u64) -> io::Result<BufReader<&File>> {
+        (&self.file).seek(SeekFrom::Start(offset))?;
+        Ok(BufReader::with_capacity(CHUNK_BYTES, &self.file))
+    }
+
+    /// Static evaluations are left out: they may be an earlier release's.
+    fn clusters(&self) -> io::Result<impl Iterator<Item = io::Result<Snapshot>>> {
+        let mut source = self.read_from(HEADER_BYTES as u64)?;
+        Ok((0..self.header.clusters)
+            .map(move |_| Ok(Snapshot::from_bytes(read_array(&mut source)?).without_evaluations())))
+    }
+
+    fn landmarks(&self) -> io::Result<Vec<(Key, Entry)>> {
+        let mut source = self.read_from(HEADER_BYTES as u64 + self.header.clusters * CLUSTER_BYTES as u64)?;
+        let mut word = || read_array(&mut source).map(u64::from_le_bytes);
+        (0..self.header.landmarks).map(|_| Ok((word()?, Entry::unpack(word()?)))).collect()
+    }
+
+    /// Fills an empty table of any size.
+    pub fn load_into(self, table: &mut Table) -> io::Result<()> {
+        let mut clusters = self.clusters()?;
+        let next = || clusters.next().unwrap_or_else(|| Err(io::ErrorKind::UnexpectedEof.into()));
+        table.refill(self.header.clusters, self.header.generation, next)?;
+        self.landmarks()?.into_iter().for_each(|(key, entry)| table.mark(key, entry));
         Ok(())
     }
 }
@@ -242,6 +289,49 @@ mod tests {
             assert_eq!(table.probe(1), entry(20));
         }
         assert!(matches!(open(8, false), Err(TableFileError::Network)));
+    }
+
+    #[test]
+    fn a_save_keeps_the_entries_of_the_file_and_of_the_table_at_any_sizes() {
+        for sizes in [[1, 1], [3, 1], [1, 3], [2, 3], [3, 2]] {
+            let (folder, mut rng) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
+            let (path, shared) = (folder.path().join("hash"), rng.u64(..));
+            let mut keys = vec![(shared, 30)];
+            for (megabytes, depth) in sizes.into_iter().zip([30, 10]) {
+                let table = Table::new(megabytes).unwrap();
+                for key in (0..500).map(|_| rng.u64(..)) {
+                    table.store(key, entry(depth));
+                    keys.push((key, depth));
+                }
+                table.store(shared, entry(depth));
+                let landmark = (rng.u64(..), entry(depth + 1));
+                keys.push((landmark.0, depth + 1));
+                TableFile::save(&path, &table, &Landmarks(vec![landmark]), NETWORK).unwrap();
+            }
+            let (file, mut table) = (TableFile::open(&path, NETWORK).unwrap(), Table::new(3).unwrap());
+            assert_eq!(file.megabytes(), sizes[0].max(sizes[1]) as u64);
+            file.load_into(&mut table).unwrap();
+            assert!(keys.iter().all(|&(key, depth)| table.probe(key) == entry(depth)), "{sizes:?}");
+        }
+    }
+
+    #[test]
+    fn a_full_file_loses_nothing_by_a_trip_through_a_smaller_table() {
+        let (folder, full, mut rng) =
+            (tempfile::tempdir().unwrap(), Table::new(2).unwrap(), fastrand::Rng::with_seed(1));
+        let (path, mut small) = (folder.path().join("hash"), Table::new(1).unwrap());
+        (0..400_000).for_each(|_| full.store(rng.u64(..), entry(rng.i32(1..30))));
+        TableFile::save(&path, &full, &Landmarks::default(), NETWORK).unwrap();
+        let before = std::fs::read(&path).unwrap();
+        TableFile::open(&path, NETWORK).unwrap().load_into(&mut small).unwrap();
+        TableFile::save(&path, &small, &Landmarks::default(), NETWORK).unwrap();
+        let changed = before
+            .chunks(CLUSTER_BYTES)
+            .zip(std::fs::read(&path).unwrap().chunks(CLUSTER_BYTES))
+            .filter(|(old, new)| old != new)
+            .count();
+        // Neighbours that share their 16 bits of key cannot be told apart.
+        assert!(changed < 20, "{changed} clusters");
     }
 
     #[test]

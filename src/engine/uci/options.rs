@@ -112,6 +112,7 @@ pub fn declarations() -> Vec<Declaration> {
             Engine(Setting::HashSaveInterval((value.number > 0).then(|| Duration::from_secs(value.number as u64))))
         }),
         option("NeverClearHash", OFF, |value| Engine(Setting::NeverClearHash(value.is_on()))),
+        option("PersistHash", OFF, |value| Engine(Setting::PersistHash(value.is_on()))),
         option("UCI_AnalyseMode", OFF, |value| Engine(Setting::AnalyseMode(value.is_on()))),
         option("Contempt", contempt, |value| Engine(Setting::Contempt(value.number as i32))),
         option("ContemptByRating", OFF, |value| Engine(Setting::ContemptByRating(value.is_on()))),

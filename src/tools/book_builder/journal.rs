@@ -3,20 +3,17 @@
 //! After a header, each line has a position's key, and then its best moves with their scores.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io;
 use std::path::Path;
 
 use shakmaty::CastlingMode;
 
 use super::tree::Candidate;
 use crate::chess::rules::{Key, Move, Position};
-use crate::system::storage::append_alone;
+use crate::system::append_log::AppendLog;
 
 const MAGIC: &str = "passant-book-journal";
 const VERSION: u32 = 1;
-/// Several times the longest line that is ever written.
-const MAX_LINE_BYTES: u64 = 4096;
 
 #[derive(Debug, thiserror::Error)]
 pub enum JournalError {
@@ -34,7 +31,7 @@ pub enum JournalError {
 type Searched = (usize, Vec<(String, i32)>);
 
 pub struct Journal {
-    file: File,
+    log: AppendLog,
     lines: usize,
     searches: HashMap<Key, Searched>,
 }
@@ -54,34 +51,20 @@ fn parse_line(line: &str) -> Option<(Key, Vec<(String, i32)>)> {
 impl Journal {
     /// Opens or begins a journal of searches with these `settings`.
     pub fn open(path: &Path, settings: &str) -> Result<Self, JournalError> {
-        let (mut file, wanted) = (append_alone(path)?, format!("{MAGIC} {VERSION} {settings}"));
-        let (mut reader, mut bytes) = (BufReader::new(&file), Vec::new());
-        let (mut searches, mut lines, mut whole_bytes) = (HashMap::new(), 0, 0);
-        while reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes)? > 0 {
-            let text = String::from_utf8_lossy(&bytes);
-            let (line, is_whole) = (text.trim(), bytes.ends_with(b"\n"));
-            if !is_whole && bytes.len() < MAX_LINE_BYTES as usize && (lines > 0 || wanted.starts_with(line)) {
-                // The last build was killed as it wrote this line.
-                File::options().write(true).open(path)?.set_len(whole_bytes)?;
-                break;
+        let (wanted, mut searches, mut lines) = (format!("{MAGIC} {VERSION} {settings}"), HashMap::new(), 1);
+        let wrong_header = |found: &str| match found.starts_with(MAGIC) {
+            true => JournalError::Settings { found: found.into(), wanted: wanted.clone() },
+            false => JournalError::Foreign,
+        };
+        let log = AppendLog::open_lines(path, &wanted, wrong_header, |line| {
+            lines = line.number;
+            if !line.text.is_empty() {
+                let (key, moves) = parse_line(line.text).ok_or(JournalError::Damaged(lines))?;
+                searches.insert(key, (lines, moves));
             }
-            lines += 1;
-            match lines {
-                1 if !line.starts_with(MAGIC) => return Err(JournalError::Foreign),
-                1 if line != wanted => return Err(JournalError::Settings { found: line.into(), wanted }),
-                1 => {}
-                _ if line.is_empty() => {}
-                _ => {
-                    let (key, moves) = parse_line(line).ok_or(JournalError::Damaged(lines))?;
-                    searches.insert(key, (lines, moves));
-                }
-            }
-            whole_bytes += std::mem::take(&mut bytes).len() as u64;
-        }
-        if lines == 0 {
-            writeln!(file, "{wanted}")?;
-        }
-        Ok(Self { file, lines: lines.max(1), searches })
+            Ok(())
+        })?;
+        Ok(Self { log, lines, searches })
     }
 
     pub fn has(&self, key: Key) -> bool {
@@ -98,7 +81,7 @@ impl Journal {
             self.lines += 1;
             self.searches.insert(key, (self.lines, moves));
         }
-        self.file.write_all(text.as_bytes())
+        if text.is_empty() { Ok(()) } else { self.log.append(&text) }
     }
 
     /// What the search of `position` found.

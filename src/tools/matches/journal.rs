@@ -3,8 +3,7 @@
 //! Each game is appended in one write. Its `Round` tag gives its place in the match, and its `PassantMatch` tag gives
 //! this format's version and a fingerprint of the conditions.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
 use shakmaty::Color;
@@ -13,13 +12,14 @@ use super::{Conditions, Control, Played};
 use crate::chess::notation::{
     Entry, Letters, Reader, Record, is_result, result_text, setup_tags, side_name, write_pgn,
 };
+use crate::system::append_log::AppendLog;
 
 const MAGIC_TAG: &str = "PassantMatch";
 const VERSION: &str = "1";
 const EVENT: &str = "Passant match";
 const FAULT_TAG: &str = "AtFault";
 /// What each game ends in.
-const BLANK_LINE: &[u8] = b"\n\n";
+const BLANK_LINE: &str = "\n\n";
 /// Holds two of the longest games that the Laws allow, with their comments.
 const TAIL_BYTES: u64 = 8 << 20;
 
@@ -32,7 +32,7 @@ pub struct Outcome {
 }
 
 pub struct Journal {
-    file: File,
+    log: AppendLog,
     signature: String,
 }
 
@@ -88,10 +88,9 @@ impl Outcome {
 
 /// The file's last bytes as text, and where they start. Any beyond ASCII become `?`, so that offsets still hold and a
 /// write that was cut inside a character does no harm.
-fn read_tail(mut file: &File) -> io::Result<(u64, String)> {
-    let (start, mut bytes) = (file.metadata()?.len().saturating_sub(TAIL_BYTES), Vec::new());
-    file.seek(SeekFrom::Start(start))?;
-    file.read_to_end(&mut bytes)?;
+fn read_tail(log: &AppendLog) -> io::Result<(u64, String)> {
+    let (start, mut bytes) = (log.bytes()?.saturating_sub(TAIL_BYTES), Vec::new());
+    log.read_from(start)?.read_to_end(&mut bytes)?;
     Ok((start, bytes.into_iter().map(|byte| if byte.is_ascii() { byte.into() } else { '?' }).collect()))
 }
 
@@ -113,35 +112,32 @@ fn whole_games(text: &str) -> &str {
 }
 
 /// The games in the first `length` bytes, which must all be from the match that has this `signature`.
-fn read_outcomes(mut file: &File, length: u64, signature: &str) -> io::Result<Vec<Outcome>> {
-    file.rewind()?;
+fn read_outcomes(log: &AppendLog, length: u64, signature: &str) -> io::Result<Vec<Outcome>> {
     let read = |(number, entry): (usize, io::Result<Entry>)| {
         let record = entry?.into_sound().map_err(|fault| io::Error::other(format!("game {number}, {fault}")))?;
         Outcome::read(&record, signature).map_err(|cause| io::Error::other(format!("game {number} {cause}")))
     };
-    (1..).zip(Reader::new(file.take(length), Letters::default())?).map(read).collect()
+    (1..).zip(Reader::new(log.read_from(0)?.take(length), Letters::default())?).map(read).collect()
 }
 
 impl Journal {
     /// Opens or creates the file, and returns the games that it holds. A file that is refused is left as it was.
     pub fn open(path: &Path, conditions: &Conditions) -> io::Result<(Self, Vec<Outcome>)> {
-        let mut file = crate::system::storage::append_alone(path)?;
-        let ((tail_start, tail), signature) = (read_tail(&file)?, signature(conditions));
+        let mut log = AppendLog::open(path)?;
+        let ((tail_start, tail), signature) = (read_tail(&log)?, signature(conditions));
         let whole = whole_games(&tail);
         let length = tail_start + whole.len() as u64;
-        let outcomes = read_outcomes(&file, length, &signature)?;
+        let outcomes = read_outcomes(&log, length, &signature)?;
         // The reader passes over remarks and reads UTF-16, but neither is a file to add games to.
         if !whole.trim().is_empty() && !whole.contains(MAGIC_TAG) {
             return Err(io::Error::other("it is not from a Passant match; give a new file"));
         }
-        if whole.len() < tail.len() {
-            File::options().write(true).open(path)?.set_len(length)?;
-        }
+        log.cut(length)?;
         if length > 0 {
             let newlines = whole.chars().rev().filter(|&c| c != '\r').take_while(|&c| c == '\n').count();
-            file.write_all(&BLANK_LINE[newlines.min(BLANK_LINE.len())..])?;
+            log.append(&BLANK_LINE[newlines.min(BLANK_LINE.len())..])?;
         }
-        Ok((Self { file, signature }, outcomes))
+        Ok((Self { log, signature }, outcomes))
     }
 
     pub fn append(&mut self, conditions: &Conditions, played: &Played) -> io::Result<()> {
@@ -176,7 +172,6 @@ impl Journal {
         }
         let tags = tags.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
         let record = Record { tags, game: game.clone(), comments, result: Some(result), ..Record::default() };
-        self.file.write_all(write_pgn(&record).as_bytes())?;
-        self.file.sync_data()
+        self.log.append(&write_pgn(&record))
     }
 }

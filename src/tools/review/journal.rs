@@ -1,12 +1,10 @@
 //! The verdicts on finished games, kept on disk so that a review can go on where it stopped.
 //!
-//! After the line `MAGIC`, each line is a game's key, a checksum and its verdicts in JSON. Lines are only ever added,
-//! and one that a crash left unfinished fails its checksum.
+//! After the line `HEADER`, each line is a game's key, a checksum and its verdicts in JSON.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::io::{self, BufRead};
 use std::path::Path;
 
 use super::Assessment;
@@ -14,12 +12,12 @@ use super::annotate::line_from;
 use super::marker::MAX_SIGNED_CHARS;
 use crate::chess::notation::{write_fen, write_line};
 use crate::chess::rules::{Game, Move, Position};
-use crate::system::storage::append_alone;
+use crate::system::append_log::AppendLog;
 
-const MAGIC: &[u8] = b"passant review journal 1\n";
+const HEADER: &str = "passant review journal 1";
 
 pub struct Journal {
-    file: File,
+    log: AppendLog,
     /// Describes the effort. Verdicts reached with another are not used.
     effort: String,
     /// Where the line of each game starts, for those that were there on opening.
@@ -27,8 +25,8 @@ pub struct Journal {
 }
 
 /// A sound line's key and JSON.
-fn read_line(line: &[u8]) -> Option<(u64, &str)> {
-    let (key, rest) = std::str::from_utf8(line).ok()?.trim_end().split_once(' ')?;
+fn read_line(line: &str) -> Option<(u64, &str)> {
+    let (key, rest) = line.trim_end().split_once(' ')?;
     let (checksum, json) = rest.split_once(' ')?;
     let is_sound = u32::from_str_radix(checksum, 16) == Ok(crc32fast::hash(json.as_bytes()));
     Some((u64::from_str_radix(key, 16).ok()?, json)).filter(|_| is_sound)
@@ -55,25 +53,14 @@ fn could_be_of(game: &Game, assessments: &[Assessment]) -> bool {
 impl Journal {
     /// Opens or creates the journal, and locks it against a second review with the same outputs.
     pub fn open(path: &Path, effort: String) -> io::Result<Self> {
-        let mut file = append_alone(path)?;
-        let (mut reader, mut line, mut offsets) = (BufReader::new(&file), Vec::new(), HashMap::new());
-        let mut offset = reader.read_until(b'\n', &mut line)? as u64;
-        if offset > 0 && line != MAGIC {
-            return Err(io::Error::other("it is not a review journal of this version; remove it to start again"));
-        }
-        let mut is_torn = false;
-        line.clear();
-        while reader.read_until(b'\n', &mut line)? > 0 {
-            offsets.extend(read_line(&line).map(|(key, _)| (key, offset)));
-            (offset, is_torn) = (offset + line.len() as u64, !line.ends_with(b"\n"));
-            line.clear();
-        }
-        if offset == 0 {
-            file.write_all(MAGIC)?;
-        } else if is_torn {
-            file.write_all(b"\n")?;
-        }
-        Ok(Self { file, effort, offsets })
+        let mut offsets = HashMap::new();
+        let foreign =
+            |_: &str| io::Error::other("it is not a review journal of this version; remove it to start again");
+        let log = AppendLog::open_lines(path, HEADER, foreign, |line| {
+            offsets.extend(read_line(line.text).map(|(key, _)| (key, line.offset)));
+            Ok(())
+        })?;
+        Ok(Self { log, effort, offsets })
     }
 
     /// Whether it held any game when it was opened.
@@ -90,9 +77,8 @@ impl Journal {
 
     /// `None` if the game must be reviewed again.
     pub fn recall(&mut self, game: &Game) -> Option<Vec<Assessment>> {
-        let (offset, mut line) = (*self.offsets.get(&self.key(game))?, Vec::new());
-        self.file.seek(SeekFrom::Start(offset)).ok()?;
-        BufReader::new(&self.file).read_until(b'\n', &mut line).ok()?;
+        let (offset, mut line) = (*self.offsets.get(&self.key(game))?, String::new());
+        self.log.read_from(offset).ok()?.read_line(&mut line).ok()?;
         let assessments: Vec<Assessment> = serde_json::from_str(read_line(&line)?.1).ok()?;
         could_be_of(game, &assessments).then_some(assessments)
     }
@@ -100,8 +86,7 @@ impl Journal {
     pub fn record(&mut self, game: &Game, assessments: &[Assessment]) -> io::Result<()> {
         let json = serde_json::to_string(assessments)?;
         let line = format!("{:016x} {:08x} {json}\n", self.key(game), crc32fast::hash(json.as_bytes()));
-        self.file.write_all(line.as_bytes())?;
-        self.file.sync_data()
+        self.log.append(&line)
     }
 }
 

@@ -94,7 +94,10 @@ fn annotations_join_the_users_and_a_second_review_replaces_only_its_own() {
     let counts = ["Mine. More.", "Ben overlooks mate", "It allows mate", "$4", "Accuracy"]
         .map(|part| edited.matches(part).count());
     assert_eq!(counts, [1, 1, 1, once.matches("$4").count(), 1], "{edited}");
-    assert!(!Path::new(&folder.path("out.pgn.journal")).exists() && !Path::new(&folder.path("out.pgn.part")).exists());
+    assert!(
+        !Path::new(&folder.path("out.pgn.journal")).exists()
+            && !Path::new(&folder.path("out.pgn.passant.part")).exists()
+    );
 }
 
 #[test]
@@ -133,8 +136,11 @@ fn a_season_gets_an_index_totals_and_exercises_and_is_not_reviewed_twice() {
     assert_eq!(json!([totals["games"], totals["overall"]["moves"]]), json!([2, 5]));
     assert_eq!(json!([kinds["mate allowed"], kinds["material left hanging"]]), json!([1, 1]));
     let index = folder.read("pages/index.html");
-    assert!(index.contains("href=\"0002-ben-anna-ren-e.html\"") && index.contains("Ren\u{e9}e, Anna - Ben"), "{index}");
-    assert!(folder.read("pages/0002-ben-anna-ren-e.html").contains("It leaves the queen on g4 hanging"));
+    assert!(
+        index.contains("href=\"0002-ben-anna-ren\u{e9}e.html\"") && index.contains("Ren\u{e9}e, Anna - Ben"),
+        "{index}"
+    );
+    assert!(folder.read("pages/0002-ben-anna-ren\u{e9}e.html").contains("It leaves the queen on g4 hanging"));
     assert!(flat(&folder.read("exercises.pgn")).contains("(2. Qg4 $4 {Played in the game. Blunder."));
     assert_eq!(json(&["judge", &exercises], "").len(), folder.read("exercises.pgn").matches("[FEN").count());
     let mine = folder.path("b.PGN");
@@ -144,13 +150,15 @@ fn a_season_gets_an_index_totals_and_exercises_and_is_not_reviewed_twice() {
         "b.PGN is an input",
     );
     // Nor is a game that was once reviewed taken for this run's output.
-    succeed(&quick(&["e4", "--out", &mine]), "");
+    succeed(&quick(&["e4", "--out", &mine, "--force"]), "");
     for flag in ["--out", "--exercises"] {
         assert_refused(&quick(&[&games, "--out-dir", &pages, flag, &mine]), 1, "b.PGN is an input");
     }
     let homework = folder.read("exercises.pgn");
     assert_refused(&quick(&["e4", "--player", "Carla", "--exercises", &exercises]), 1, "no game has");
-    assert!(folder.read("exercises.pgn") == homework && !Path::new(&folder.path("exercises.pgn.part")).exists());
+    assert!(
+        folder.read("exercises.pgn") == homework && !Path::new(&folder.path("exercises.pgn.passant.part")).exists()
+    );
 }
 
 #[test]
@@ -164,7 +172,7 @@ fn an_output_never_overwrites_an_input_or_another_output() {
     assert_refused(&quick(&[&folder.path(""), "--out-dir", &folder.path("")]), 1, "will not be overwritten");
     assert_refused(&quick(&[&input, "--out", &other, "--html", &other]), 1, "two outputs");
     assert_refused(&quick(&[&input, "--out", &folder.path("no/such.pgn")]), 1, "cannot write in the folder");
-    assert_refused(&quick(&["mygames", "--out", &input]), 1, "cannot read mygames");
+    assert_refused(&quick(&["mygames", "--out", &input, "--force"]), 1, "cannot read mygames");
     assert_eq!(folder.read("reviewed.pgn"), HUNG_QUEEN);
 }
 
@@ -187,7 +195,7 @@ fn an_interrupted_review_keeps_its_finished_games_and_goes_on_from_them() {
     let arguments = ["review", &input, "--depth", "99", "--json", "--out", &folder.path("out.pgn")];
     let ran = interrupt(&arguments, false);
     assert!(ran.status == 1 && ran.stderr.contains("interrupted after 1 game"), "{}", ran.stderr);
-    assert!(flat(&folder.read("out.pgn")).ends_with("Kc2 {[%eval 0.00]} *"), "{}", folder.read("out.pgn"));
+    assert!(flat(&folder.read("out.pgn")).contains("Kc2 {[%eval 0.00]} * % Passant"), "{}", folder.read("out.pgn"));
 
     assert_refused(&quick(&["mistyped.pgn", "--out", &folder.path("out.pgn")]), 1, "cannot read mistyped.pgn");
     // A crash may leave half a line in the journal.

@@ -129,15 +129,73 @@ fn a_piped_script_saves_the_finished_search() {
 }
 
 #[test]
-fn the_timer_saves_but_not_over_work_that_was_never_loaded() {
+fn a_save_adds_to_the_file_and_never_shrinks_it() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, _) = saved(&folder);
-    let (before, mut engine) = (std::fs::read(&path).unwrap(), with_file(&path));
-    engine.send("setoption name HashSaveSeconds value 1\ngo infinite").until("holds other work");
-    assert!(std::fs::read(&path).unwrap() == before);
-    engine.send("stop\nsetoption name Load Hash\ngo infinite").until("saved 16 MB");
+    let (path, fresh) = saved(&folder);
+    let mut small = with_file(&path);
+    // Before any load, after one, and then from two engines at once.
+    for button in ["Hash value 1", "Load Hash"] {
+        press(&mut small, button);
+        assert!(press(&mut small, "Save Hash").contains("saved 3 MB"));
+    }
+    let mut others = ["a2a3 h7h6", "h2h4 a7a5"].map(|moves| {
+        let mut engine = with_file(&path);
+        (nodes(engine.send("setoption name Hash value 3"), moves), engine, moves)
+    });
+    others.iter_mut().for_each(|(_, engine, _)| _ = engine.send("setoption name Save Hash"));
+    others.iter_mut().for_each(|(_, engine, _)| _ = engine.until("saved 3 MB"));
+    for (fresh, moves) in others.map(|(fresh, _, moves)| (fresh, moves)).into_iter().chain([(fresh, "")]) {
+        assert!(nodes(with_file(&path).send("setoption name Load Hash"), moves) < fresh / 4, "{moves}");
+    }
+}
+
+#[test]
+fn the_timer_saves_and_keeps_work_that_was_never_loaded() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, fresh) = saved(&folder);
+    let mut engine = with_file(&path);
+    engine
+        .send("setoption name HashSaveSeconds value 1\nposition startpos moves a2a3 h7h6\ngo infinite")
+        .until("saved 16 MB");
     engine.assert_holds_its_move();
-    engine.send("stop\nucinewgame\ngo infinite").until("holds other work");
+    drop(engine);
+    assert!(nodes(with_file(&path).send("setoption name Load Hash"), "") < fresh / 4);
+}
+
+#[test]
+fn options_alone_carry_the_table_from_game_to_game_and_run_to_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let start = || {
+        let mut engine = Uci::start();
+        let path = folder.path().join("hash");
+        engine.send(format!("setoption name PersistHash value true\nsetoption name HashFile value {}", path.display()));
+        engine.send("setoption name Hash value 3");
+        engine
+    };
+    let mut engine = start();
+    let first = nodes(engine.send("ucinewgame"), "");
+    assert!(nodes(engine.send("ucinewgame"), "") < first / 4);
+    let second = nodes(&mut engine, "a2a3 h7h6");
+    engine.send("quit").until("saved 3 MB");
+    assert!(nodes(&mut start(), "a2a3 h7h6") < second / 4);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_during_a_save_leaves_no_file_behind() {
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let folder = tempfile::tempdir().unwrap();
+    let mut engine = with_file(&folder.path().join("hash"));
+    engine.send("setoption name Hash value 64").send("setoption name Save Hash\n".repeat(100));
+    let part = folder.path().join("hash.passant.part");
+    while !part.metadata().is_ok_and(|found| found.len() > 0) {
+        assert!(!engine.waiting_line().is_some_and(|line| line.contains("cannot")));
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    kill_process(Pid::from_child(&engine.child), Signal::TERM).unwrap();
+    assert!(!engine.child.wait().unwrap().success());
+    assert!(std::fs::read_dir(&folder).unwrap().all(|file| file.unwrap().file_name() == "hash"));
 }
 
 #[test]
@@ -160,14 +218,15 @@ fn a_bad_file_is_refused_with_its_cause_and_the_table_stays() {
         (Vec::new(), "not a Passant hash file"),
         (b"1. e4 e5 *".to_vec(), "not a Passant hash file"),
     ] {
-        std::fs::write(&path, bytes).unwrap();
+        std::fs::write(&path, &bytes).unwrap();
         let remark = press(&mut engine, "Load Hash");
         assert!(remark.contains("cannot load") && remark.contains(cause), "{cause}: {remark}");
+        if !bytes.is_empty() {
+            assert!(press(&mut engine, "Save Hash").contains(cause) && std::fs::read(&path).unwrap() == bytes);
+        }
     }
     assert!(nodes(&mut engine, "") < fresh / 4);
 
-    assert!(press(&mut engine, "Save Hash").contains("not a Passant hash file"));
-    assert_eq!(std::fs::read(&path).unwrap(), b"1. e4 e5 *");
     for path in [PathBuf::new(), folder.path().into(), folder.path().join("missing/hash")] {
         for button in ["Save Hash", "Load Hash"] {
             assert!(press(&mut with_file(&path), button).starts_with("info string cannot"), "{button} {path:?}");

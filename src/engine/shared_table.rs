@@ -1,0 +1,39 @@
+//! What the engine shares with the thread that saves the hash. Searching and saving only need to read-lock the table.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+
+use crate::engine::nnue::Network;
+use crate::engine::search::{Landmarks, Table};
+
+pub struct SharedTable {
+    table: RwLock<Table>,
+    notes: Mutex<Notes>,
+}
+
+/// What is saved beside the table.
+#[derive(Clone)]
+pub struct Notes {
+    /// The network whose evaluations the table holds.
+    pub network: Arc<Network>,
+    /// From the latest search.
+    pub landmarks: Landmarks,
+}
+
+impl SharedTable {
+    pub fn new(table: Table, network: Arc<Network>) -> Self {
+        Self { table: table.into(), notes: Notes { network, landmarks: Landmarks::default() }.into() }
+    }
+
+    pub fn table(&self) -> RwLockReadGuard<'_, Table> {
+        self.table.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Waits for any save that is under way.
+    pub fn table_mut(&self) -> RwLockWriteGuard<'_, Table> {
+        self.table.write().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn notes(&self) -> MutexGuard<'_, Notes> {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
