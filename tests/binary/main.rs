@@ -18,5 +18,7 @@ mod storm;
 mod strictness;
 mod suites;
 mod surface;
+#[cfg(unix)]
+mod terminal;
 mod uci_input;
 mod uci_search;

@@ -2,10 +2,8 @@
 
 mod levels;
 mod lines;
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 mod screen;
-#[cfg(target_os = "linux")]
-mod terminal;
 
 use crate::harness::Folder;
 

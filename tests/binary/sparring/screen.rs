@@ -2,12 +2,12 @@
 
 use rustix::process::Signal;
 
-use super::terminal::Terminal;
 use super::{BARE_KING, Folder, PROMOTION, SHUFFLE};
+use crate::terminal::Terminal;
 
 impl Folder {
     fn open(&self, flags: &[&str]) -> Terminal {
-        Terminal::start(&[&["play", "--save", &self.file()], flags].concat(), &[])
+        Terminal::start_game(&[&["play", "--save", &self.file()], flags].concat(), &[])
     }
 
     fn open_tournament(&self) -> Terminal {
@@ -60,7 +60,7 @@ fn a_killed_game_resumes_and_the_second_illegal_move_loses() {
 
     let clock = folder.tag("BlackTimeLeft");
     assert!(clock.as_str() > "1:00:00.000");
-    let mut terminal = Terminal::start(&["play", "--resume", &folder.file()], &[]);
+    let mut terminal = Terminal::start_game(&["play", "--resume", &folder.file()], &[]);
     terminal.shows("1. e4 e5").shows(&format!("Black {}", &clock[..7])).shows("White has made one illegal move");
     terminal.click("e1 e3").shows("Black wins by second illegal move");
 }
@@ -101,8 +101,7 @@ fn one_key_reviews_the_finished_game() {
 #[test]
 fn no_color_gives_letters_and_brackets_and_no_colour() {
     let folder = Folder::new();
-    let mut terminal = Terminal::start(&["play", "--save", &folder.file()], &[("NO_COLOR", "1")]);
-    let written = terminal.click("g1").shows("[N]").written();
-    assert!(written.is_ascii() && !written.contains("8;5;"));
-    assert!(Folder::new().open(&[]).shows("♞").written().contains("48;5;"));
+    let mut terminal = Terminal::start_game(&["play", "--save", &folder.file()], &[("NO_COLOR", "1")]);
+    assert!(!terminal.click("g1").shows("[N]").has_colour() && terminal.rows().concat().is_ascii());
+    assert!(Folder::new().open(&[]).shows("♞").has_colour());
 }
