@@ -3,7 +3,7 @@
 mod board;
 mod lines;
 mod screen;
-mod sitting;
+mod terminal_session;
 mod view;
 
 use std::io::{self, IsTerminal, Write};
@@ -14,14 +14,14 @@ use clap::value_parser;
 use shakmaty::{ByColor, CastlingMode, Color};
 
 use self::board::Palette;
-use self::sitting::{Parting, Sitting};
+use self::terminal_session::{Parting, TerminalSession};
 use super::complain;
 use super::input::{Reading, Source};
 use super::text::is_dumb_terminal;
 use crate::chess::clock::TimeControl;
 use crate::chess::notation::{Entry, side_name};
 use crate::chess::rules::Position;
-use crate::engine::skill::Level;
+use crate::engine::skill::SkillLevel;
 use crate::tools::play::{Rules, SaveFile, Seat, Session, Setup};
 
 const TOURNAMENT_CONTROL: &str = "rapid";
@@ -37,8 +37,8 @@ enum Side {
 #[derive(clap::Args)]
 pub struct Args {
     /// Passant's level, from 600 to 3000
-    #[arg(long, default_value_t = Level::DEFAULT.elo(), conflicts_with_all = ["two_players", "resume"],
-          value_parser = value_parser!(u32).range(i64::from(Level::MIN.elo())..=i64::from(Level::MAX.elo())))]
+    #[arg(long, default_value_t = SkillLevel::DEFAULT.elo(), conflicts_with_all = ["two_players", "resume"],
+          value_parser = value_parser!(u32).range(i64::from(SkillLevel::MIN.elo())..=i64::from(SkillLevel::MAX.elo())))]
     elo: u32,
     /// Your side [default: the one that moves first]
     #[arg(long, alias = "color", ignore_case = true, conflicts_with_all = ["two_players", "resume"])]
@@ -109,7 +109,7 @@ impl Args {
         let seats = ByColor::new_with(|color| match color {
             _ if self.two_players => Seat::person(side_name(color)),
             _ if color == own => Seat::person("Player"),
-            _ => Seat::engine(Level::from_elo(self.elo)),
+            _ => Seat::engine(SkillLevel::from_elo(self.elo)),
         });
         let usual = self.tournament.then(|| TimeControl::from_minutes(TOURNAMENT_CONTROL)).transpose()?;
         let setup = Setup {
@@ -152,15 +152,15 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let (file, session) = args.open()?;
-    let mut sitting = Sitting::new(session, file)?;
+    let mut game = TerminalSession::new(session, file)?;
     let parting = if args.wants_screen() {
-        screen::run(&mut sitting, Palette::from_environment(args.letters))
+        screen::run(&mut game, Palette::from_environment(args.letters))
     } else {
-        lines::run(&mut sitting)
+        lines::run(&mut game)
     };
     // However the front end ended, the game is saved first.
     let keeps_empty = args.save.is_some() || args.resume.is_some();
-    let (path, farewell) = sitting.close(keeps_empty)?;
+    let (path, farewell) = game.close(keeps_empty)?;
     let parting = parting?;
     writeln!(io::stdout(), "{farewell}")?;
     if parting == Parting::Review { super::review::review_file(&path) } else { Ok(()) }

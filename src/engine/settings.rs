@@ -9,7 +9,7 @@ use super::saver::Order;
 use super::{Core, MAX_OPTIMISM, Opponent, Setting};
 use crate::engine::nnue::{Network, NetworkError};
 use crate::engine::search::{Optimism, Pool};
-use crate::engine::skill::Level;
+use crate::engine::skill::SkillLevel;
 use crate::engine::tablebase::Tablebases;
 
 impl Core {
@@ -43,8 +43,8 @@ impl Core {
             Setting::Optimism(centipawns) => self.optimism = Optimism::from_centipawns(centipawns.min(MAX_OPTIMISM)),
             Setting::Opponent(opponent) => self.meet(opponent),
             Setting::LimitStrength(on) => self.set_strength(|own| own.is_limited = on),
-            Setting::Elo(elo) => self.set_strength(|own| own.by_elo = Level::from_elo(elo)),
-            Setting::SkillLevel(skill) => self.set_strength(|own| own.by_skill = Level::from_skill(skill)),
+            Setting::Elo(elo) => self.set_strength(|own| own.by_elo = SkillLevel::from_elo(elo)),
+            Setting::SkillLevel(skill) => self.set_strength(|own| own.by_skill = SkillLevel::from_skill(skill)),
             Setting::Seed(seed) => self.strength.seed = seed,
             Setting::OwnBook(on) => self.opening.is_on = on,
             Setting::BookFile(file) => self.opening.open(file).unwrap_or_else(|refusal| self.refuse(refusal)),

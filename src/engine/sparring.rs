@@ -7,28 +7,28 @@ use super::reporter::Reporter;
 use crate::chess::rules::{Game, Move};
 use crate::engine::nnue::Network;
 use crate::engine::search::{SearchLimits, Signals, Totals};
-use crate::engine::skill::{Choice, Level, Question, Sparrer};
+use crate::engine::skill::{Choice, Question, SkillLevel, SkillPlayer};
 
 pub struct Strength {
     pub is_limited: bool,
-    pub by_elo: Level,
-    pub by_skill: Option<Level>,
+    pub by_elo: SkillLevel,
+    pub by_skill: Option<SkillLevel>,
     /// `None` gives each game a seed of its own.
     pub seed: Option<u64>,
     game_seed: u64,
     /// Made when a level is chosen, so that no move pays for it.
-    sparrer: Option<Sparrer>,
+    player: Option<SkillPlayer>,
 }
 
 impl Default for Strength {
     fn default() -> Self {
-        Self { is_limited: false, by_elo: Level::DEFAULT, by_skill: None, seed: None, game_seed: 0, sparrer: None }
+        Self { is_limited: false, by_elo: SkillLevel::DEFAULT, by_skill: None, seed: None, game_seed: 0, player: None }
     }
 }
 
 impl Strength {
     /// `None` is full strength.
-    pub fn level(&self) -> Option<Level> {
+    pub fn level(&self) -> Option<SkillLevel> {
         if self.is_limited { Some(self.by_elo) } else { self.by_skill }
     }
 
@@ -37,8 +37,8 @@ impl Strength {
     }
 
     pub fn change_network(&mut self, network: &Arc<Network>) -> std::io::Result<()> {
-        if self.sparrer.is_some() {
-            self.sparrer = Some(Sparrer::new(network)?);
+        if self.player.is_some() {
+            self.player = Some(SkillPlayer::new(network)?);
         }
         Ok(())
     }
@@ -47,9 +47,9 @@ impl Strength {
 impl Core {
     pub(super) fn set_strength(&mut self, change: impl FnOnce(&mut Strength)) {
         change(&mut self.strength);
-        if self.strength.level().is_some() && self.strength.sparrer.is_none() {
-            match Sparrer::new(self.network()) {
-                Ok(sparrer) => self.strength.sparrer = Some(sparrer),
+        if self.strength.level().is_some() && self.strength.player.is_none() {
+            match SkillPlayer::new(self.network()) {
+                Ok(player) => self.strength.player = Some(player),
                 Err(error) => self.notice(format!("cannot play at a level: {error}; playing at full strength")),
             }
         }
@@ -71,7 +71,7 @@ impl Core {
             limits,
             signals,
         };
-        let Choice { line, nodes } = self.strength.sparrer.as_mut()?.choose(&question);
+        let Choice { line, nodes } = self.strength.player.as_mut()?.choose(&question);
         Some(Reporter::new(&self.sink, game, signals).conclude(&[line], Totals { nodes, ..Totals::default() }))
     }
 }

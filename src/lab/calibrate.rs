@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use passant::lab::interrupt::{self, Again};
 use passant::lab::matches::{Adjudication, Conditions, Control, Entrant, Runner, Standings};
-use passant::lab::skill::Level;
+use passant::lab::skill::SkillLevel;
 use passant::lab::storage::write_atomically;
 use passant::{Game, TimeControl};
 
@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long, default_value_t = 400)]
     games: usize,
     /// Play no new game for the steps above this level, which cost the most
-    #[arg(long, default_value_t = Level::MAX.elo())]
+    #[arg(long, default_value_t = SkillLevel::MAX.elo())]
     up_to: u32,
     /// Games for each outside engine and level
     #[arg(long, default_value_t = 100)]
@@ -116,7 +116,7 @@ fn acuity_for(wanted: f64, acuities: &[f64], ratings: &[f64]) -> f64 {
 
 /// The ladder's file. `anchors` are levels with the ratings that outside engines give them.
 fn refit(rungs: &[u32], steps: &[f64], anchors: &[(u32, f64)]) -> String {
-    let acuities: Vec<f64> = rungs.iter().map(|&elo| Level::from_elo(elo).acuity()).collect();
+    let acuities: Vec<f64> = rungs.iter().map(|&elo| SkillLevel::from_elo(elo).acuity()).collect();
     let heights = heights(&acuities, steps);
     // With no anchor, the middle of the ladder stays where it is.
     let middle = [(rungs[rungs.len() / 2], f64::from(rungs[rungs.len() / 2]))];
@@ -139,7 +139,7 @@ pub fn run(args: &Args) -> Result<()> {
 
     println!("Games at {}, kept in {}\n", args.tc, event.folder.display());
     println!("| Level | Opponent | Games | Score | Elo | Faults |\n|---|---|---|---|---|---|");
-    let rungs: Vec<u32> = Level::rungs().map(Level::elo).collect();
+    let rungs: Vec<u32> = SkillLevel::rungs().map(SkillLevel::elo).collect();
     let mut steps = Vec::new();
     for (&lower, &upper) in rungs.iter().zip(&rungs[1..]) {
         let games = if upper <= args.up_to { args.games } else { 0 };

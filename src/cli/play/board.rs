@@ -17,8 +17,8 @@ const PLAIN: [u8; 2] = [180, 137];
 const LAST_MOVE: [u8; 2] = [143, 100];
 const CHOSEN: [u8; 2] = [74, 67];
 const CHECK: [u8; 2] = [167, 167];
-const WHITE_MEN: Ink = Ink::Indexed(231);
-const BLACK_MEN: Ink = Ink::Indexed(16);
+const WHITE_PIECES: Ink = Ink::Indexed(231);
+const BLACK_PIECES: Ink = Ink::Indexed(16);
 
 #[derive(Clone, Copy)]
 pub struct Palette {
@@ -36,18 +36,18 @@ impl Palette {
         Self { coloured, letters: letters || lacks_unicode || !coloured }
     }
 
-    pub fn symbol(self, man: Piece) -> char {
-        if self.letters { man.char() } else { ['♟', '♞', '♝', '♜', '♛', '♚'][man.role as usize - 1] }
+    pub fn symbol(self, piece: Piece) -> char {
+        if self.letters { piece.char() } else { ['♟', '♞', '♝', '♜', '♛', '♚'][piece.role as usize - 1] }
     }
 
-    /// How a man looks off the board.
-    pub fn captive(self, man: Piece) -> Style {
-        self.paint(PLAIN[1], Some(man))
+    /// How a piece looks off the board.
+    pub fn captive(self, piece: Piece) -> Style {
+        self.paint(PLAIN[1], Some(piece))
     }
 
-    fn paint(self, ground: u8, man: Option<Piece>) -> Style {
-        let ink = man.map_or(BLACK_MEN, |man| man.color.fold_wb(WHITE_MEN, BLACK_MEN));
-        let style = if man.is_some() { Style::new().bold() } else { Style::new() };
+    fn paint(self, ground: u8, piece: Option<Piece>) -> Style {
+        let ink = piece.map_or(BLACK_PIECES, |piece| piece.color.fold_wb(WHITE_PIECES, BLACK_PIECES));
+        let style = if piece.is_some() { Style::new().bold() } else { Style::new() };
         if self.coloured { style.bg(Ink::Indexed(ground)).fg(ink) } else { style }
     }
 }
@@ -57,7 +57,7 @@ impl Palette {
 pub struct Marks {
     pub last_move: Bitboard,
     pub chosen: Option<Square>,
-    /// Where the chosen man may go.
+    /// Where the chosen piece may go.
     pub targets: Bitboard,
     /// The pieces that a pawn may become, each shown on a square.
     pub offered: Vec<(Square, Piece)>,
@@ -99,22 +99,22 @@ impl Board {
 
     pub fn draw(self, buffer: &mut Buffer, position: &Position, marks: &Marks, palette: Palette) {
         for square in Square::ALL {
-            let offered = marks.offered.iter().find(|(at, _)| *at == square).map(|&(_, man)| man);
-            let (man, is_target) = (offered.or(position.piece_at(square)), marks.targets.contains(square));
+            let offered = marks.offered.iter().find(|(at, _)| *at == square).map(|&(_, piece)| piece);
+            let (piece, is_target) = (offered.or(position.piece_at(square)), marks.targets.contains(square));
             // Brackets say what the colours say, for those who do not get them.
             let (grounds, brackets) = match square {
                 _ if offered.is_some() || marks.chosen == Some(square) => (CHOSEN, ['[', ']']),
-                _ if is_target && man.is_some() => (CHOSEN, ['*', '*']),
+                _ if is_target && piece.is_some() => (CHOSEN, ['*', '*']),
                 _ if position.in_check() && position.king(position.turn()) == square => (CHECK, ['!', '!']),
                 _ if marks.last_move.contains(square) => (LAST_MOVE, ['(', ')']),
                 _ => (PLAIN, [' ', ' ']),
             };
-            let style = palette.paint(grounds[usize::from(square.is_dark())], man);
+            let style = palette.paint(grounds[usize::from(square.is_dark())], piece);
             let shade = if !palette.coloured && square.is_dark() { '.' } else { ' ' };
             for cell in self.area(square).positions() {
                 buffer[cell].set_char(shade).set_style(style);
             }
-            let symbol = man.map(|man| palette.symbol(man)).or(is_target.then_some('*'));
+            let symbol = piece.map(|piece| palette.symbol(piece)).or(is_target.then_some('*'));
             let [left, right] = if palette.coloured { [' ', ' '] } else { brackets };
             if symbol.is_some() || left != ' ' {
                 let Cell { x, y } = self.centre(square);

@@ -5,9 +5,9 @@ use std::io::{self, BufRead, Read, Write};
 use anyhow::Result;
 use shakmaty::{Color, Rank};
 
-use super::sitting::{Parting, Sitting, Waited, listen};
+use super::terminal_session::{Parting, TerminalSession, Waited, listen};
 use crate::chess::notation::{decode, draw_board, side_name};
-use crate::tools::play::{Command, HELP, Session, list_men, score_sheet};
+use crate::tools::play::{Command, HELP, Session, list_pieces, score_sheet};
 
 /// No command comes near this. The rest of a longer line is dropped.
 const MAX_LINE_BYTES: u64 = 1000;
@@ -43,51 +43,51 @@ fn moves(session: &Session) -> String {
     if rows.is_empty() { "No move has been made.".into() } else { rows.join(" ").trim_end().to_owned() }
 }
 
-fn prompt(sitting: &Sitting) -> String {
-    if sitting.session.is_over() {
+fn prompt(game: &TerminalSession) -> String {
+    if game.session.is_over() {
         return "The game is over. Type r to review it, or q to quit.".into();
     }
-    let clocks = sitting.session.clocks(sitting.now()).map_or(String::new(), |clocks| format!(" {clocks}."));
-    format!("{} to move.{clocks}", side_name(sitting.session.position().turn()))
+    let clocks = game.session.clocks(game.now()).map_or(String::new(), |clocks| format!(" {clocks}."));
+    format!("{} to move.{clocks}", side_name(game.session.position().turn()))
 }
 
-pub fn run(sitting: &mut Sitting) -> Result<Parting> {
+pub fn run(game: &mut TerminalSession) -> Result<Parting> {
     let (inputs, mut out) = (listen(read_line)?, io::stdout());
-    let setup = sitting.session.setup();
+    let setup = game.session.setup();
     writeln!(out, "{}. White: {}. Black: {}.", setup.describe(), setup.seats.white.name, setup.seats.black.name)?;
     writeln!(out, "Type a move such as e4 or Nf3, or help.")?;
     let mut flipped = setup.seats.white.level.is_some();
     // The prompt is said again only when the game has moved on.
     let mut prompted = None;
     loop {
-        sitting.session.take_news().iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
-        if sitting.session.is_engines_turn() {
-            sitting.let_engine_play();
+        game.session.take_news().iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
+        if game.session.is_engines_turn() {
+            game.let_engine_play();
             continue;
         }
-        let stage = Some((sitting.session.arbiter().game().plies(), sitting.session.is_over()));
+        let stage = Some((game.session.arbiter().game().plies(), game.session.is_over()));
         if std::mem::replace(&mut prompted, stage) != stage {
-            writeln!(out, "{}", prompt(sitting))?;
+            writeln!(out, "{}", prompt(game))?;
         }
-        let command = match sitting.wait(&inputs) {
+        let command = match game.wait(&inputs) {
             Waited::Input(line) => Command::parse(&line),
             Waited::Tick => None,
             Waited::Ended => return Ok(Parting::Quit),
         };
-        let session = &sitting.session;
+        let session = &game.session;
         match command {
             None => {}
             Some(Command::Help) => HELP.iter().try_for_each(|(typed, does)| writeln!(out, "{typed}: {does}"))?,
             Some(Command::Moves) => writeln!(out, "{}", moves(session))?,
-            Some(Command::Pieces) => {
-                Color::ALL.into_iter().try_for_each(|color| writeln!(out, "{}", list_men(session.position(), color)))?
-            }
+            Some(Command::Pieces) => Color::ALL
+                .into_iter()
+                .try_for_each(|color| writeln!(out, "{}", list_pieces(session.position(), color)))?,
             Some(command @ (Command::Board | Command::Flip)) => {
                 flipped ^= command == Command::Flip;
                 writeln!(out, "{}", diagram(session, flipped))?;
             }
             Some(command) => {
-                if let Some(parting) = sitting.obey(&command) {
+                if let Some(parting) = game.obey(&command) {
                     return Ok(parting);
                 }
             }

@@ -12,10 +12,10 @@ use ratatui::crossterm::{cursor, execute};
 use shakmaty::{Bitboard, Color, Role, Square};
 
 use super::board::{Marks, Palette};
-use super::sitting::{Parting, Sitting, Waited, listen};
+use super::terminal_session::{Parting, TerminalSession, Waited, listen};
 use super::view::View;
 use crate::chess::rules::{Move, MoveKind};
-use crate::tools::play::{Command, Rules, list_men};
+use crate::tools::play::{Command, Rules, list_pieces};
 
 /// The engine waits this long before it moves, so that its move can be told from the player's own.
 const REPLY_PAUSE: Duration = Duration::from_millis(400);
@@ -37,9 +37,9 @@ impl Drop for Restorer {
 }
 
 struct Screen<'a> {
-    sitting: &'a mut Sitting,
+    game: &'a mut TerminalSession,
     view: View,
-    /// The man that the mouse has picked up.
+    /// The piece that the mouse has picked up.
     held: Option<Square>,
     /// The square on which the button went down, until it comes up.
     pressed: Option<Square>,
@@ -47,22 +47,22 @@ struct Screen<'a> {
     promoting: Option<(Square, Square)>,
 }
 
-pub fn run(sitting: &mut Sitting, palette: Palette) -> Result<Parting> {
+pub fn run(game: &mut TerminalSession, palette: Palette) -> Result<Parting> {
     let _restorer = Restorer;
     // The terminal's own `drop` prints, and so panics, once the line has hung up.
     let mut terminal = std::mem::ManuallyDrop::new(ratatui::try_init()?);
     execute!(stdout(), EnableMouseCapture)?;
     let events = listen(|| event::read().ok())?;
-    let mut screen = Screen::new(sitting, palette);
+    let mut screen = Screen::new(game, palette);
     loop {
-        screen.view.messages.extend(screen.sitting.session.take_news());
-        let (marks, now) = (screen.marks(), screen.sitting.now());
-        terminal.draw(|frame| screen.view.draw(frame, &screen.sitting.session, &marks, now))?;
-        if screen.sitting.session.is_engines_turn() {
+        screen.view.messages.extend(screen.game.session.take_news());
+        let (marks, now) = (screen.marks(), screen.game.now());
+        terminal.draw(|frame| screen.view.draw(frame, &screen.game.session, &marks, now))?;
+        if screen.game.session.is_engines_turn() {
             screen.let_engine_play();
             continue;
         }
-        let parting = match screen.sitting.wait(&events) {
+        let parting = match screen.game.wait(&events) {
             Waited::Input(Event::Key(key)) if is_control(key, 'l') => terminal.clear().map(|()| None)?,
             Waited::Input(Event::Key(key)) if key.kind != KeyEventKind::Release => screen.on_key(key),
             Waited::Input(Event::Mouse(mouse)) => screen.on_mouse(mouse),
@@ -88,7 +88,7 @@ fn usual_code(key: KeyEvent) -> KeyCode {
     }
 }
 
-/// The square to which a player would take the man that makes `mv`.
+/// The square to which a player would take the piece that makes `mv`.
 fn landing(mv: Move) -> Square {
     let king_to = mv.castling_targets().0;
     if mv.is(MoveKind::Castle) && mv.from().distance(king_to) > 1 { king_to } else { mv.to() }
@@ -99,41 +99,41 @@ fn path_of(mv: Option<Move>) -> Bitboard {
 }
 
 impl<'a> Screen<'a> {
-    fn new(sitting: &'a mut Sitting, palette: Palette) -> Self {
-        let flipped = sitting.session.setup().seats.white.level.is_some();
+    fn new(game: &'a mut TerminalSession, palette: Palette) -> Self {
+        let flipped = game.session.setup().seats.white.level.is_some();
         let (typed, messages) = (String::new(), vec![WELCOME.into()]);
         let view = View { palette, flipped, typed, messages, scroll: 0, shows_help: false, board: None };
-        Self { sitting, view, held: None, pressed: None, promoting: None }
+        Self { game, view, held: None, pressed: None, promoting: None }
     }
 
     fn let_engine_play(&mut self) {
-        let session = &self.sitting.session;
-        if session.time_left(session.position().turn(), self.sitting.now()).is_none_or(|time| time > PAUSES_ABOVE) {
+        let session = &self.game.session;
+        if session.time_left(session.position().turn(), self.game.now()).is_none_or(|time| time > PAUSES_ABOVE) {
             std::thread::sleep(REPLY_PAUSE);
         }
-        self.sitting.let_engine_play();
+        self.game.let_engine_play();
     }
 
     fn moves_from(&self, from: Square) -> impl Iterator<Item = Move> + use<> {
-        self.sitting.session.position().legal_moves().into_iter().filter(move |mv| mv.from() == from)
+        self.game.session.position().legal_moves().into_iter().filter(move |mv| mv.from() == from)
     }
 
     /// The pieces on offer to a promoting pawn, down the file from its last square.
     fn promotions(&self) -> Vec<(Square, Role)> {
         let Some((_, to)) = self.promoting else { return Vec::new() };
-        let step = self.sitting.session.position().turn().fold_wb(-8, 8);
+        let step = self.game.session.position().turn().fold_wb(-8, 8);
         (0..).zip(PROMOTIONS).filter_map(|(steps, role)| Some((to.offset(step * steps)?, role))).collect()
     }
 
     fn marks(&self) -> Marks {
-        let session = &self.sitting.session;
+        let session = &self.game.session;
         let last = session.arbiter().game().moves().last().copied().flatten();
         if session.is_over() || self.promoting.is_some() {
             let offered = self.promotions().into_iter().filter(|_| !session.is_over());
             let offered = offered.map(|(square, role)| (square, role.of(session.position().turn()))).collect();
             return Marks { last_move: path_of(last), offered, ..Marks::default() };
         }
-        // Showing where a man may go is help, which a tournament does not give.
+        // Showing where a piece may go is help, which a tournament does not give.
         let helped = self.held.filter(|_| session.setup().rules == Rules::Casual);
         let targets = helped.into_iter().flat_map(|from| self.moves_from(from)).map(landing).collect();
         Marks { last_move: path_of(last), chosen: self.held, targets, offered: Vec::new() }
@@ -146,13 +146,11 @@ impl<'a> Screen<'a> {
             Command::Help => self.view.shows_help = true,
             Command::Flip => self.view.flipped ^= true,
             Command::Pieces => {
-                let position = self.sitting.session.position();
-                self.view.messages.extend([Color::White, Color::Black].map(|color| list_men(position, color)));
+                let position = self.game.session.position();
+                self.view.messages.extend([Color::White, Color::Black].map(|color| list_pieces(position, color)));
             }
-            Command::Board | Command::Moves => {
-                self.sitting.session.tell("Up and Down scroll the moves beside the board.")
-            }
-            _ => return self.sitting.obey(command),
+            Command::Board | Command::Moves => self.game.session.tell("Up and Down scroll the moves beside the board."),
+            _ => return self.game.obey(command),
         }
         None
     }
@@ -169,7 +167,7 @@ impl<'a> Screen<'a> {
         if std::mem::take(&mut self.view.shows_help) {
             return None;
         }
-        let is_over = self.sitting.session.is_over();
+        let is_over = self.game.session.is_over();
         let takes_one_key = is_over && self.view.typed.is_empty();
         match usual_code(key) {
             KeyCode::Enter => {
@@ -197,7 +195,7 @@ impl<'a> Screen<'a> {
 
     fn on_mouse(&mut self, mouse: MouseEvent) -> Option<Parting> {
         let square = self.view.board.and_then(|board| board.square_at((mouse.column, mouse.row).into()));
-        let square = square.filter(|_| !self.sitting.session.is_over());
+        let square = square.filter(|_| !self.game.session.is_over());
         match mouse.kind {
             MouseEventKind::Down(MouseButton::Left) => {
                 (self.view.shows_help, self.pressed) = (false, square);
@@ -221,11 +219,11 @@ impl<'a> Screen<'a> {
             self.promoting = self.promoting.filter(|_| chosen.is_some());
             return self.promote(chosen?.1);
         }
-        let session = &self.sitting.session;
+        let session = &self.game.session;
         let (position, adjusting) = (session.position(), session.arbiter().is_adjusting());
-        let (is_own, is_man) =
+        let (is_own, is_piece) =
             (position.by_color(position.turn()).contains(square), position.occupied().contains(square));
-        let touches = is_man && session.setup().rules == Rules::Tournament;
+        let touches = is_piece && session.setup().rules == Rules::Tournament;
         let meant = self.held.and_then(|from| self.moves_from(from).find(|mv| mv.to() == square));
         match self.held {
             Some(from) if meant.is_some_and(|mv| mv.promotion().is_some()) => {

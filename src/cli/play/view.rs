@@ -81,7 +81,7 @@ impl View {
         frame.render_widget(Paragraph::new(moves[hidden - self.scroll..].iter().map(row).collect::<Vec<_>>()), sheet);
     }
 
-    /// A player's name and clock, and the men that the player has taken.
+    /// A player's name and clock, and the pieces that the player has taken.
     fn player(&self, session: &Session, color: Color, now: Duration) -> [Line<'static>; 2] {
         let (name, side) = (&session.setup().seats[color].name, side_name(color));
         let name = if name == side { name.clone() } else { format!("{name:.12} ({side})") };
@@ -90,7 +90,7 @@ impl View {
         let style = if to_move { Style::new().reversed().bold() } else { Style::new() };
         let captives = captured_by(session.arbiter().game(), color).into_iter().map(|role| role.of(!color));
         let captives =
-            captives.map(|man| Span::styled(format!("{} ", self.palette.symbol(man)), self.palette.captive(man)));
+            captives.map(|piece| Span::styled(format!("{} ", self.palette.symbol(piece)), self.palette.captive(piece)));
         [
             Line::styled(format!(" {name:<21}{clock:>9} "), style),
             Line::from_iter(std::iter::once(" ".into()).chain(captives)),
@@ -116,15 +116,15 @@ fn help() -> Vec<Line<'static>> {
 }
 
 fn prompt_words(session: &Session, marks: &Marks) -> String {
-    let mover = session.position().turn();
+    let side = session.position().turn();
     if session.is_over() {
         "The game is over. ".into()
     } else if session.is_engines_turn() {
-        format!("{} is thinking. ", session.setup().seats[mover].name)
+        format!("{} is thinking. ", session.setup().seats[side].name)
     } else if !marks.offered.is_empty() {
         "Promote to which piece? ".into()
     } else {
-        format!("{} to move> ", side_name(mover))
+        format!("{} to move> ", side_name(side))
     }
 }
 

@@ -3,15 +3,15 @@
 use std::fmt;
 
 /// The acuity at each step from the lowest rating to the highest. `passant-lab calibrate --refit` writes the file.
-const LADDER: [f64; Level::RUNGS] = include!("ladder.in");
+const LADDER: [f64; SkillLevel::RUNGS] = include!("ladder.in");
 /// What one `Skill Level` is worth.
 const ELO_PER_SKILL: u32 = 120;
 
 /// A playing strength, as a rating.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Level(u32);
+pub struct SkillLevel(u32);
 
-impl Level {
+impl SkillLevel {
     pub const MIN: Self = Self(600);
     pub const MAX: Self = Self(3000);
     pub const DEFAULT: Self = Self(1200);
@@ -49,7 +49,7 @@ impl Level {
     }
 }
 
-impl fmt::Display for Level {
+impl fmt::Display for SkillLevel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }

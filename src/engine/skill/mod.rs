@@ -1,12 +1,12 @@
 //! Playing levels: an opponent that sees less, and not a perfect one that blunders on purpose.
 //!
-//! A level chooses as a person does. A [`glance`] with blind spots picks the candidate moves, and the stronger levels
-//! then calculate among those with the real search, for a fixed number of nodes. Nothing is kept from move to move, so
-//! the choice depends on the game, the level and the seed alone.
+//! A level chooses as a person does. A [`shallow_search`] with blind spots picks the candidate moves, and the stronger
+//! levels then calculate among those with the real search, for a fixed number of nodes. Nothing is kept from move to
+//! move, so the choice depends on the game, the level and the seed alone.
 
-mod glance;
 mod level;
-mod sight;
+mod settings;
+mod shallow_search;
 mod technique;
 #[cfg(test)]
 mod tests;
@@ -16,9 +16,9 @@ use std::sync::Arc;
 
 use fearless_simd::Level as InstructionSet;
 
-use self::glance::Glance;
-pub use self::level::Level;
-use self::sight::Sight;
+pub use self::level::SkillLevel;
+use self::settings::SkillSettings;
+use self::shallow_search::ShallowSearch;
 use crate::chess::rules::{Game, Move};
 use crate::engine::nnue::{Evaluator, Network};
 use crate::engine::search::{Pool, SearchLimits, Signals, Table, Task, Variation};
@@ -36,7 +36,7 @@ pub struct Question<'a> {
     pub game: &'a Game,
     /// The moves to choose from: legal, and at least one.
     pub moves: &'a [Move],
-    pub level: Level,
+    pub level: SkillLevel,
     pub seed: u64,
     /// These can only cut the level's own effort short.
     pub limits: SearchLimits,
@@ -50,14 +50,14 @@ pub struct Choice {
 }
 
 /// Plays at any level. It has its own thread and table, so `Threads`, `Hash` and tablebases do not reach it.
-pub struct Sparrer {
+pub struct SkillPlayer {
     instruction_set: InstructionSet,
     evaluator: Evaluator,
     pool: Pool,
     table: Table,
 }
 
-impl Sparrer {
+impl SkillPlayer {
     pub fn new(network: &Arc<Network>) -> io::Result<Self> {
         Ok(Self {
             instruction_set: InstructionSet::new(),
@@ -68,35 +68,40 @@ impl Sparrer {
     }
 
     pub fn choose(&mut self, question: &Question<'_>) -> Choice {
-        let sight = Sight::of(question.level, question.game, question.seed);
-        let glance = Glance::new(&mut self.evaluator, self.instruction_set, &sight, question.game);
-        let (mut candidates, mut nodes) = glance.candidates(question.moves);
+        let settings = SkillSettings::of(question.level, question.game, question.seed);
+        let search = ShallowSearch::new(&mut self.evaluator, self.instruction_set, &settings, question.game);
+        let (mut candidates, mut nodes) = search.candidates(question.moves);
         let moves: Vec<Move> = candidates.iter().map(|line| line.moves[0]).collect();
         let mut line = candidates.swap_remove(0);
-        if sight.nodes > 0 && !line.score.is_win() {
+        if settings.nodes > 0 && !line.score.is_win() {
             // Technique makes steady progress against a bare king, so only a forced mate may overrule it.
-            let moves = if sight.mops_up { question.moves } else { &moves };
-            let (calculated, more) = self.calculate(question, &sight, moves);
-            line = calculated.filter(|line| !sight.mops_up || line.score.is_win()).unwrap_or(line);
+            let moves = if settings.mops_up { question.moves } else { &moves };
+            let (calculated, more) = self.calculate(question, &settings, moves);
+            line = calculated.filter(|line| !settings.mops_up || line.score.is_win()).unwrap_or(line);
             nodes += more;
         }
         Choice { line, nodes }
     }
 
-    fn calculate(&mut self, question: &Question<'_>, sight: &Sight, moves: &[Move]) -> (Option<Variation>, u64) {
+    fn calculate(
+        &mut self,
+        question: &Question<'_>,
+        settings: &SkillSettings,
+        moves: &[Move],
+    ) -> (Option<Variation>, u64) {
         self.pool.clear(&mut self.table);
         let mut task = Task::new(question.game.positions(), moves, &self.table, question.signals);
         task.lines = if question.game.position().fullmoves() <= OPENING_MOVES { OPENING_LINES } else { 1 };
         task.limits = SearchLimits {
             depth: question.limits.depth,
-            soft_nodes: sight.nodes,
-            nodes: question.limits.nodes.min(HARD_OVER_SOFT * sight.nodes),
+            soft_nodes: settings.nodes,
+            nodes: question.limits.nodes.min(HARD_OVER_SOFT * settings.nodes),
             // The clock's plan would make a level depend on the machine. Only its hard limit is kept, against a flag.
             budget: question.limits.budget.map(|budget| Budget::fixed(budget.hard, std::time::Duration::ZERO)),
             ..SearchLimits::default()
         };
         let lines = self.pool.search(self.instruction_set, &task);
-        let best = lines.into_iter().max_by_key(|line| sight::biased(line.score, sight.taste(line.moves[0])));
+        let best = lines.into_iter().max_by_key(|line| settings::biased(line.score, settings.taste(line.moves[0])));
         (best, task.totals().nodes)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::engine::skill::Level;
+use crate::engine::skill::SkillLevel;
 use crate::engine::tablebase::MAX_MEN;
 use crate::engine::{
     DEFAULT_BOOK_DEPTH, DEFAULT_HASH_MEGABYTES, DEFAULT_MOVE_OVERHEAD, DEFAULT_OPTIMISM, MAX_CONTEMPT,
@@ -78,9 +78,9 @@ pub fn declarations() -> Vec<Declaration> {
     let from_zero = |default, max| Kind::Spin { default, min: 0, max };
     let overhead = from_zero(DEFAULT_MOVE_OVERHEAD.as_millis() as i64, MAX_OVERHEAD_MILLISECONDS);
     let contempt = Kind::Spin { default: 0, min: (-MAX_CONTEMPT).into(), max: MAX_CONTEMPT.into() };
-    let [default, min, max] = [Level::DEFAULT, Level::MIN, Level::MAX].map(|level| level.elo().into());
+    let [default, min, max] = [SkillLevel::DEFAULT, SkillLevel::MIN, SkillLevel::MAX].map(|level| level.elo().into());
     let elo = Kind::Spin { default, min, max };
-    let skill = from_zero(Level::FULL_SKILL.into(), Level::FULL_SKILL.into());
+    let skill = from_zero(SkillLevel::FULL_SKILL.into(), SkillLevel::FULL_SKILL.into());
     let options = vec![
         option("Hash", count(DEFAULT_HASH_MEGABYTES, MAX_HASH_MEGABYTES), |value| {
             Engine(Setting::Hash(value.number as usize))

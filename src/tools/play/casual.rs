@@ -21,8 +21,8 @@ impl Session {
     pub(super) fn hint(&mut self, opponent: &mut Opponent) -> Result<(), Refused> {
         self.require_casual("hints")?;
         let mv = opponent.hint(&self.arbiter);
-        let (san, man) = (write_san(self.position(), mv), man_on(self.position(), mv.from()));
-        self.tell(format!("Hint: {san}, with {man}."));
+        let (san, piece) = (write_san(self.position(), mv), man_on(self.position(), mv.from()));
+        self.tell(format!("Hint: {san}, with {piece}."));
         Ok(())
     }
 

@@ -20,4 +20,4 @@ pub use opponent::Opponent;
 pub use save_file::SaveFile;
 pub use session::Session;
 pub use setup::{Rules, Seat, Setup};
-pub use words::{captured_by, clock_face, list_men, score_sheet};
+pub use words::{captured_by, clock_face, list_pieces, score_sheet};

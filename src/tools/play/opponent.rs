@@ -9,7 +9,7 @@ use crate::chess::rules::{Claim, Move};
 use crate::engine::nnue::Network;
 use crate::engine::score::{Evaluation, WinModel};
 use crate::engine::search::{SearchLimits, Signals, Variation};
-use crate::engine::skill::{Level, Question, Sparrer};
+use crate::engine::skill::{Question, SkillLevel, SkillPlayer};
 use crate::engine::time::ClockManager;
 use crate::tools::arbiter::Arbiter;
 
@@ -29,26 +29,26 @@ pub enum Decision {
 }
 
 pub struct Opponent {
-    sparrer: Sparrer,
+    player: SkillPlayer,
 }
 
 impl Opponent {
     pub fn new() -> io::Result<Self> {
-        Ok(Self { sparrer: Sparrer::new(&Network::embedded())? })
+        Ok(Self { player: SkillPlayer::new(&Network::embedded())? })
     }
 
     /// The game must not be over.
-    fn think(&mut self, arbiter: &Arbiter, level: Level, seed: u64) -> Variation {
+    fn think(&mut self, arbiter: &Arbiter, level: SkillLevel, seed: u64) -> Variation {
         let (game, moves, signals) = (arbiter.game(), arbiter.permitted_moves(), Signals::new(false));
         let reading = arbiter.clock().map(|clock| clock.reading(game.position().turn()));
         let budget = reading.map(|reading| ClockManager::default().budget(reading, Duration::ZERO));
         let limits = SearchLimits { budget, ..SearchLimits::default() };
-        self.sparrer.choose(&Question { game, moves: &moves, level, seed, limits, signals: &signals }).line
+        self.player.choose(&Question { game, moves: &moves, level, seed, limits, signals: &signals }).line
     }
 
     /// How the game stands for `color` if it goes on, in centipawns. Every level judges draws soundly.
     fn prospects(&mut self, arbiter: &Arbiter, color: Color) -> i32 {
-        let (position, score) = (arbiter.game().position(), self.think(arbiter, Level::MAX, 0).score);
+        let (position, score) = (arbiter.game().position(), self.think(arbiter, SkillLevel::MAX, 0).score);
         let score = if position.turn() == color { score } else { -score };
         match WinModel::for_material(position.material()).evaluation(score) {
             Evaluation::Centipawns(centipawns) => centipawns,
@@ -57,11 +57,11 @@ impl Opponent {
     }
 
     pub(super) fn hint(&mut self, arbiter: &Arbiter) -> Move {
-        self.think(arbiter, Level::MAX, 0).moves[0]
+        self.think(arbiter, SkillLevel::MAX, 0).moves[0]
     }
 
     /// Claims a draw if it can and is not ahead, and otherwise moves.
-    pub(super) fn decide(&mut self, arbiter: &Arbiter, level: Level, seed: u64) -> Decision {
+    pub(super) fn decide(&mut self, arbiter: &Arbiter, level: SkillLevel, seed: u64) -> Decision {
         let mut announcements = std::iter::once(None).chain(arbiter.permitted_moves().into_iter().map(Some));
         let claim = announcements.find_map(|mv| Some(Decision::Claim(*arbiter.valid_claims(mv).first()?, mv)));
         match claim {

@@ -8,7 +8,7 @@ use super::{Rules, Seat, Session, Setup};
 use crate::chess::clock::ChessClock;
 use crate::chess::notation::{Record, read_pgn, result_text, setup_tags, side_name, write_pgn};
 use crate::chess::rules::Game;
-use crate::engine::skill::Level;
+use crate::engine::skill::SkillLevel;
 use crate::tools::arbiter::{Arbiter, Notes, Regulations};
 
 const MAGIC_TAG: &str = "PassantGame";
@@ -159,7 +159,8 @@ impl Saved<'_> {
         let side = side_name(color);
         let name = self.read(side, |name| Some(name.replace(char::is_control, " ")))?;
         let kind = |value: &str| ["human", "program"].into_iter().find(|&kind| kind == value);
-        let level = |value: &str| Some(Level::from_elo(value.parse().ok()?)).filter(|level| level.to_string() == value);
+        let level =
+            |value: &str| Some(SkillLevel::from_elo(value.parse().ok()?)).filter(|level| level.to_string() == value);
         Ok(match self.read(&format!("{side}Type"), kind)? {
             "human" => Seat { name, level: None },
             _ => Seat { name, level: Some(self.read(&format!("{side}Elo"), level)?) },
@@ -187,11 +188,11 @@ impl Saved<'_> {
             let sides = self.read_list(name, |word| Color::ALL.into_iter().find(|&color| side_name(color) == word))?;
             Ok::<_, String>(ByColor::new_with(|color| sides.contains(&color)))
         };
-        let man = |word: &str| word.parse::<Square>().ok().filter(|&at| game.position().occupied().contains(at));
+        let piece = |word: &str| word.parse::<Square>().ok().filter(|&at| game.position().occupied().contains(at));
         Ok(Notes {
             has_erred: marked("IllegalMoves")?,
             offers: marked("DrawOffers")?,
-            touched: self.read_list("Touched", man)?,
+            touched: self.read_list("Touched", piece)?,
             bound: self.read_list("Announced", |word| game.parse_move(word).ok())?.pop(),
         })
     }

@@ -16,7 +16,7 @@ use crate::tools::arbiter::{Arbiter, Refusal, Regulations};
 pub struct Session {
     pub(super) setup: Setup,
     pub(super) arbiter: Arbiter,
-    /// PGN's comment on each move. It holds the mover's clock.
+    /// PGN's comment on each move. It holds the clock of the side that made it.
     pub(super) comments: Vec<String>,
     /// The saved game as it was resumed, for what someone else has added to it.
     pub(super) edited: Record,
@@ -67,8 +67,8 @@ impl Session {
 
     /// The person who gives commands: the only one, or of two the one to move.
     pub(super) fn speaker(&self) -> Color {
-        let mover = self.position().turn();
-        if self.setup.seats[mover].level.is_none() { mover } else { !mover }
+        let side = self.position().turn();
+        if self.setup.seats[side].level.is_none() { side } else { !side }
     }
 
     pub fn time_left(&self, color: Color, now: Duration) -> Option<Duration> {
@@ -147,15 +147,15 @@ impl Session {
 
     /// Has the engine take its turn, if it is its turn. `now` is read once it has thought.
     pub fn let_engine_play(&mut self, opponent: &mut Opponent, now: impl Fn() -> Duration) {
-        let mover = self.position().turn();
-        let Some(level) = self.setup.seats[mover].level.filter(|_| !self.is_over()) else { return };
+        let side = self.position().turn();
+        let Some(level) = self.setup.seats[side].level.filter(|_| !self.is_over()) else { return };
         // Only its flag can stop it, and `tick` tells of that.
         match opponent.decide(&self.arbiter, level, self.setup.seed) {
             Decision::Move(mv) => drop(self.play(mv, now())),
             Decision::Claim(claim, announced) => {
                 let by = announced.map_or(String::new(), |mv| format!(", announcing {}", self.numbered(mv)));
                 if self.arbiter.claim(claim, announced, now()).is_ok() {
-                    self.tell(format!("{} claims a draw{by}.", side_name(mover)));
+                    self.tell(format!("{} claims a draw{by}.", side_name(side)));
                 }
             }
         }

@@ -4,7 +4,7 @@ use shakmaty::ByColor;
 
 use crate::chess::clock::{ChessClock, Credit, TimeControl};
 use crate::chess::rules::Position;
-use crate::engine::skill::Level;
+use crate::engine::skill::SkillLevel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rules {
@@ -27,7 +27,7 @@ impl Rules {
 pub struct Seat {
     pub name: String,
     /// `None` is a person.
-    pub level: Option<Level>,
+    pub level: Option<SkillLevel>,
 }
 
 impl Seat {
@@ -35,7 +35,7 @@ impl Seat {
         Self { name: name.to_owned(), level: None }
     }
 
-    pub fn engine(level: Level) -> Self {
+    pub fn engine(level: SkillLevel) -> Self {
         Self { name: format!("Passant {level}"), level: Some(level) }
     }
 }

@@ -8,7 +8,7 @@ use shakmaty::Color::{Black, White};
 use super::*;
 use crate::chess::clock::TimeControl;
 use crate::chess::rules::testing::played;
-use crate::engine::skill::Level;
+use crate::engine::skill::SkillLevel;
 
 struct Table {
     session: Session,
@@ -29,7 +29,7 @@ fn shared(fen: &str, rules: Rules) -> Table {
 }
 
 fn against_engine(fen: &str) -> Table {
-    table(fen, Rules::Tournament, "classical", Seat::engine(Level::MIN))
+    table(fen, Rules::Tournament, "classical", Seat::engine(SkillLevel::MIN))
 }
 
 impl Table {
@@ -119,14 +119,14 @@ fn the_screens_keys_are_commands_too() {
 }
 
 #[test]
-fn an_illegal_move_binds_the_man_that_was_meant() {
+fn an_illegal_move_binds_the_piece_that_was_meant() {
     let mut table = shared("4k3/4r3/8/8/8/8/4R3/R3K3 w - -", Rules::Tournament);
     table.hears("Rh2", "Black gains 1:00").hears("Ra8", "touched the rook on e2").hears("Re3", "plays 1. Re3");
     assert_eq!(table.seconds(), [303 - 30 + 3, 303 + 60]);
 }
 
 #[test]
-fn an_illegal_move_in_small_letters_names_the_same_man_as_in_capitals() {
+fn an_illegal_move_in_small_letters_names_the_same_piece_as_in_capitals() {
     for text in ["Ne3", "ne3", "NE3", "\u{2658}e3"] {
         let mut table = shared("4k3/8/8/8/8/8/4P3/N3K3 w - -", Rules::Tournament);
         table.hears(text, "touched the knight on a1").hears("qe4", "names no move");
@@ -159,7 +159,7 @@ fn a_take_back_restores_the_clocks_even_after_mate() {
 
 #[test]
 fn a_take_back_against_the_engine_returns_the_move_to_the_player() {
-    let mut table = table("", Rules::Casual, "none", Seat::engine(Level::MIN));
+    let mut table = table("", Rules::Casual, "none", Seat::engine(SkillLevel::MIN));
     table.hears("hint", "Hint: ").hears("e4", "Black plays").hears("undo", "1. e4 is taken back");
     assert_eq!(table.session.arbiter().game().plies(), 0);
 }

@@ -22,10 +22,10 @@ impl Session {
         let mut moves: Vec<String> = permitted.iter().take(MOVES_LISTED).map(|&mv| write_san(position, mv)).collect();
         moves.extend((permitted.len() > MOVES_LISTED).then(|| "and so on".into()));
         let touched: Vec<String> = self.arbiter.notes().touched.iter().map(|&at| man_on(position, at)).collect();
-        let (mover, moves) = (side_name(position.turn()), moves.join(", "));
+        let (side, moves) = (side_name(position.turn()), moves.join(", "));
         Some(match self.arbiter.notes().bound {
-            Some(_) => format!("{mover} announced {moves}, and must play it (Article 9.5)."),
-            None => format!("Touch-move: {mover} touched {}, which leaves {moves}.", touched.join(" and ")),
+            Some(_) => format!("{side} announced {moves}, and must play it (Article 9.5)."),
+            None => format!("Touch-move: {side} touched {}, which leaves {moves}.", touched.join(" and ")),
         })
     }
 
@@ -36,16 +36,16 @@ impl Session {
     }
 
     pub(super) fn touch(&mut self, square: Square, now: Duration) -> Result<(), Refused> {
-        let (adjusting, man) = (self.arbiter.is_adjusting(), man_on(self.position(), square));
+        let (adjusting, piece) = (self.arbiter.is_adjusting(), man_on(self.position(), square));
         if self.setup.rules == Rules::Casual {
             return Err(Refused("Touch-move applies only in a tournament game.".into()));
         }
         self.arbiter.touch(square, now)?;
-        let mover = side_name(self.position().turn());
+        let side = side_name(self.position().turn());
         match self.obligation() {
-            _ if adjusting => self.tell(format!("{mover} adjusts {man}.")),
+            _ if adjusting => self.tell(format!("{side} adjusts {piece}.")),
             Some(obligation) => self.tell(obligation),
-            None => self.tell(format!("{mover} touched {man}, and may still play any move.")),
+            None => self.tell(format!("{side} touched {piece}, and may still play any move.")),
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use crate::chess::rules::{Move, Position};
 
 pub enum Typed {
     Legal(Move),
-    /// The mover has such a man, and it may not go there. The path is known if only one man can be meant.
+    /// The side to move has such a piece, and it may not go there. The path is known if only one piece can be meant.
     Illegal {
         why: String,
         path: Option<(Square, Square)>,
@@ -24,7 +24,7 @@ fn spellings(text: &str) -> [String; 3] {
     [text.to_owned(), capitalised, lower]
 }
 
-/// Whether a capture along this path has a man to aim at, be it legal or not.
+/// Whether a capture along this path has a piece to aim at, be it legal or not.
 fn has_victim(position: &Position, from: Square, to: Square) -> bool {
     let passed = Square::from_coords(to.file(), from.rank());
     let is_en_passant =

@@ -11,7 +11,7 @@ use crate::chess::rules::{Game, Position};
 const TENTHS_BELOW: Duration = Duration::from_secs(10);
 
 /// "White: king e1, rook a1, pawn h2."
-pub fn list_men(position: &Position, color: Color) -> String {
+pub fn list_pieces(position: &Position, color: Color) -> String {
     let of_role =
         |role| position.pieces(color, role).into_iter().map(move |square| format!("{} {square}", role_name(role)));
     format!("{}: {}.", side_name(color), Role::ALL.into_iter().rev().flat_map(of_role).collect::<Vec<_>>().join(", "))
@@ -27,7 +27,7 @@ pub fn clock_face(time: Duration) -> String {
     }
 }
 
-/// The men that `color` has taken, the most valuable first.
+/// The pieces that `color` has taken, the most valuable first.
 pub fn captured_by(game: &Game, color: Color) -> Vec<Role> {
     let moves = game.positions().iter().zip(game.moves()).filter(|(position, _)| position.turn() == color);
     let mut victims: Vec<Role> = moves.filter_map(|(position, mv)| position.victim((*mv)?)).collect();

@@ -76,7 +76,7 @@ fn a_wrong_claim_costs_time_and_a_right_one_draws() {
 }
 
 #[test]
-fn a_touched_man_must_move_unless_it_was_adjusted() {
+fn a_touched_piece_must_move_unless_it_was_adjusted() {
     let said = Folder::new().play(&TOURNAMENT, "adjust,touch b1,touch g1,e4,Nc3,Nf3");
     assert_says(&said, &["adjusts the knight on b1", "e4 is not allowed", "Nc3 is not allowed", "White plays 1. Nf3"]);
 }

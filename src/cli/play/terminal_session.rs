@@ -1,4 +1,4 @@
-//! What both front ends share: the game, its file, the engine, the time, and the signals that end a sitting.
+//! What both front ends share: the game, its file, the engine, the time, and the signals that end a session.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -28,7 +28,7 @@ pub enum Waited<T> {
     Ended,
 }
 
-pub struct Sitting {
+pub struct TerminalSession {
     pub session: Session,
     opponent: Opponent,
     file: SaveFile,
@@ -44,19 +44,19 @@ pub fn listen<T: Send + 'static>(mut next: impl FnMut() -> Option<T> + Send + 's
     Ok(inputs)
 }
 
-impl Sitting {
+impl TerminalSession {
     pub fn new(session: Session, file: SaveFile) -> Result<Self> {
         let (sender, interrupt) = bounded(1);
-        // Once the sitting has closed there is nothing to save, and a signal ends the process as usual.
+        // Once the session has closed there is nothing to save, and a signal ends the process as usual.
         interrupt::on_signal(move || {
             if sender.try_send(()).is_err_and(|error| error.is_disconnected()) {
                 interrupt::exit();
             }
         })?;
-        let mut sitting = Self { session, opponent: Opponent::new()?, file, began: Instant::now(), interrupt };
-        sitting.session.begin(Duration::ZERO);
-        sitting.save();
-        Ok(sitting)
+        let mut game = Self { session, opponent: Opponent::new()?, file, began: Instant::now(), interrupt };
+        game.session.begin(Duration::ZERO);
+        game.save();
+        Ok(game)
     }
 
     pub fn now(&self) -> Duration {

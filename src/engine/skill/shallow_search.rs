@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use fearless_simd::{Level as InstructionSet, dispatch};
 use shakmaty::Role;
 
-use super::sight::{Sight, biased};
+use super::settings::{SkillSettings, biased};
 use super::technique;
 use crate::chess::rules::{FIFTY_MOVES, Game, Key, Move, MoveList, Position, piece_value};
 use crate::engine::nnue::Evaluator;
@@ -25,10 +25,10 @@ const RECAPTURE_HABIT: i32 = 60;
 
 type Line = ArrayVec<Move, MAX_PLIES>;
 
-pub struct Glance<'a> {
+pub struct ShallowSearch<'a> {
     evaluator: &'a mut Evaluator,
     instruction_set: InstructionSet,
-    sight: &'a Sight,
+    settings: &'a SkillSettings,
     game: &'a Game,
     /// The positions that could come again, up to the parent of the current one.
     keys: Vec<Key>,
@@ -36,27 +36,27 @@ pub struct Glance<'a> {
     nodes: u64,
 }
 
-impl<'a> Glance<'a> {
+impl<'a> ShallowSearch<'a> {
     pub fn new(
         evaluator: &'a mut Evaluator,
         instruction_set: InstructionSet,
-        sight: &'a Sight,
+        settings: &'a SkillSettings,
         game: &'a Game,
     ) -> Self {
         evaluator.reset(game.position());
         let first = game.plies().saturating_sub(game.position().reversible_plies());
         let keys = game.positions()[first..].iter().map(Position::key).collect();
-        let plies = if sight.mops_up { TECHNIQUE_PLIES } else { PLIES };
-        Self { evaluator, instruction_set, sight, game, keys, plies, nodes: 0 }
+        let plies = if settings.mops_up { TECHNIQUE_PLIES } else { PLIES };
+        Self { evaluator, instruction_set, settings, game, keys, plies, nodes: 0 }
     }
 
     /// The move that looks best, then those that look nearly as good, and the nodes that it took.
     pub fn candidates(mut self, moves: &[Move]) -> (Vec<Variation>, u64) {
-        let (root, doubt) = (self.game.position(), self.sight.doubt);
+        let (root, margin) = (self.game.position(), self.settings.margin);
         let (mut best, mut seen) = (-Score::INFINITE, Vec::new());
         for mv in in_order(root, moves.iter().copied().collect()) {
-            let bias = self.sight.whim(mv) + self.habit(mv);
-            let floor = biased(best, -doubt - bias);
+            let bias = self.settings.whim(mv) + self.habit(mv);
+            let floor = biased(best, -margin - bias);
             let (score, line) = self.try_move(root, mv, 0, floor, Score::INFINITE);
             if score > floor {
                 best = best.max(biased(score, bias));
@@ -65,7 +65,7 @@ impl<'a> Glance<'a> {
                 seen.push((biased(score, bias), line));
             }
         }
-        seen.retain(|&(merit, _)| merit >= biased(best, -doubt));
+        seen.retain(|&(merit, _)| merit >= biased(best, -margin));
         seen.sort_by_key(|&(merit, _)| Reverse(merit));
         (seen.into_iter().map(|(_, line)| line).collect(), self.nodes)
     }
@@ -73,13 +73,13 @@ impl<'a> Glance<'a> {
     /// Even a beginner takes back, unless something else looks clearly better.
     fn habit(&self, mv: Move) -> i32 {
         // Against a bare king, a waiting move and then the king's step looks as good as the step now, for ever.
-        if self.sight.mops_up {
+        if self.settings.mops_up {
             return (self.game.position().mover(mv) == Role::King).into();
         }
         let last = self.game.moves().last().copied().flatten();
         let takes_back = last.is_some_and(|last| last.is_capture() && last.to() == mv.to());
         if takes_back && self.game.position().wins_exchange(mv, 1) {
-            2 * self.sight.misjudgement + RECAPTURE_HABIT
+            2 * self.settings.misjudgement + RECAPTURE_HABIT
         } else {
             0
         }
@@ -116,7 +116,7 @@ impl<'a> Glance<'a> {
 
         let count = moves.len();
         moves.retain(|&mut mv| {
-            (every_move || position.wins_exchange(mv, 0)) && self.sight.notices(position, last, mv, ply)
+            (every_move || position.wins_exchange(mv, 0)) && self.settings.notices(position, last, mv, ply)
         });
         // A move that is not looked at is taken to leave things as they are.
         let standing = if every_move && moves.len() == count { -Score::INFINITE } else { self.judge(position) };
@@ -140,23 +140,23 @@ impl<'a> Glance<'a> {
             || self.keys.iter().rev().take(position.reversible_plies()).any(|&key| key == position.key())
     }
 
-    /// What the position is worth to its mover, as far as the level understands it.
+    /// What the position is worth to the side to move, as far as the level understands it.
     fn judge(&mut self, position: &Position) -> Score {
         let count = |color, role| position.pieces(color, role).count() as i32;
-        let (mover, player) = (position.turn(), self.game.position().turn());
+        let (side, player) = (position.turn(), self.game.position().turn());
         let material: i32 =
-            Role::ALL.into_iter().map(|role| piece_value(role) * (count(mover, role) - count(!mover, role))).sum();
-        if self.sight.mops_up {
+            Role::ALL.into_iter().map(|role| piece_value(role) * (count(side, role) - count(!side, role))).sum();
+        if self.settings.mops_up {
             let progress = technique::progress(position, player);
-            return Score::estimate(material + if mover == player { progress } else { -progress });
+            return Score::estimate(material + if side == player { progress } else { -progress });
         }
         let evaluator = &mut *self.evaluator;
         let network = dispatch!(self.instruction_set, simd => evaluator.value(simd, position));
-        Score::estimate(material + (self.sight.understanding * f64::from(network - material)) as i32)
+        Score::estimate(material + (self.settings.understanding * f64::from(network - material)) as i32)
     }
 }
 
-/// The biggest captures first, each by its least man.
+/// The biggest captures first, each by its least piece.
 fn in_order(position: &Position, mut moves: MoveList) -> MoveList {
     moves.sort_by_key(|&mv| (Reverse(position.material_gain(mv)), position.mover(mv)));
     moves
