@@ -122,7 +122,7 @@ impl Printer<'_> {
         self.tests += usize::from(answer.solved.is_some());
         self.solved += usize::from(answer.solved == Some(true));
         let text = match self.args.json {
-            true => serde_json::to_string(&answer)?,
+            true => super::text::to_json(&answer),
             false if self.is_batch => format!("{}\n{}\n", answer.heading(), answer.text()),
             false if stdout().is_terminal() => {
                 format!("{}\n{}", draw_board(item.entry.record.game.position()), answer.text())

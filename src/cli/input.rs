@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs::Encoding;
 use shakmaty::Rank;
 
 use super::complain;
@@ -16,6 +17,13 @@ pub struct Reading {
     /// The input's piece letters: a language such as de, fr, es, nl or ru, or five capitals as in KDTLS [default: en]
     #[arg(long, value_name = "LANGUAGE")]
     pub letters: Option<Letters>,
+    /// The input's encoding, such as windows-1251, latin1, shift_jis or utf-16le [default: detected]
+    #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
+    pub encoding: Option<&'static Encoding>,
+}
+
+fn parse_encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(name.as_bytes()).ok_or("expected a name such as utf-8, windows-1250 or koi8-r")
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,7 +101,9 @@ impl Source {
             Self::File(path) => Some(path.to_string_lossy().into()),
             _ => None,
         };
-        let reader = self.open().and_then(|bytes| Reader::new(bytes, reading.letters.clone().unwrap_or_default()));
+        let encoding = reading.encoding.filter(|_| !matches!(self, Self::Text(_)));
+        let letters = reading.letters.clone().unwrap_or_default();
+        let reader = self.open().map(|bytes| Reader::with_encoding(bytes, letters, encoding));
         let entries: Box<dyn Iterator<Item = io::Result<Entry>> + Send> = match reader {
             Ok(reader) => Box::new(reader),
             Err(error) => Box::new(std::iter::once(Err(error))),

@@ -86,7 +86,7 @@ fn as_json(number: usize, record: &Record, judgement: &Judgement) -> String {
         recorded_result: record.result,
         findings: &judgement.findings,
     };
-    serde_json::to_string(&report).expect("a report is plain data")
+    super::text::to_json(&report)
 }
 
 fn as_text(number: usize, record: &Record, judgement: &Judgement) -> String {

@@ -5,11 +5,25 @@ use std::io::{self, Write};
 #[cfg(feature = "tools")]
 use textwrap::{Options, WordSplitter};
 
-/// Users' and engines' text without the characters that would steer a terminal, or reverse what follows them.
+/// Whether a character would steer a terminal, or reverse the text that follows it.
+fn steers(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Users' and engines' text, made safe to show.
 pub fn printable(text: &str) -> String {
-    let is_bidi_control =
-        |c| matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') || is_bidi_control(c), " ")
+    text.replace(steers, " ")
+}
+
+/// One line of JSON, which has its text whole and is safe to show.
+#[cfg(feature = "tools")]
+pub fn to_json(report: &impl serde::Serialize) -> String {
+    let mut line = String::new();
+    for c in serde_json::to_string(report).expect("a report is plain data").chars() {
+        if steers(c) { line += &format!("\\u{:04x}", u32::from(c)) } else { line.push(c) }
+    }
+    line
 }
 
 /// Writes a printable line to standard error. Unlike `eprintln!`, it does not panic when that is closed.

@@ -54,7 +54,12 @@ pub struct Args {
 fn entrant(command: &str, name: &str, elo: Option<u32>) -> Entrant {
     let limit = |elo: u32| [("UCI_LimitStrength".into(), "true".into()), ("UCI_Elo".into(), elo.to_string())];
     let name = elo.map_or(name.to_owned(), |elo| format!("{name} {elo}"));
-    Entrant { command: command.to_owned(), name: Some(name), options: elo.into_iter().flat_map(limit).collect() }
+    Entrant {
+        command: command.to_owned(),
+        name: Some(name),
+        options: elo.into_iter().flat_map(limit).collect(),
+        ..Entrant::default()
+    }
 }
 
 struct Event<'a> {
@@ -73,6 +78,7 @@ impl Event<'_> {
             control: Control::Clock(self.args.tc.clone()),
             // The levels vary their own openings, and a weak one cannot be trusted to win a won game.
             openings: vec![Game::default()],
+            has_book_openings: false,
             adjudication: Adjudication::default(),
             chess960: false,
             margin: MARGIN,

@@ -83,7 +83,7 @@ fn fit(samples: &[Sample]) -> Parameters {
 
 /// Adds the samples of a file's games to `fitted`, but those of every third pair to `held_out`.
 fn gather(path: &Path, fitted: &mut Vec<Sample>, held_out: &mut Vec<Sample>) -> Result<()> {
-    for (number, entry) in Reader::new(File::open(path)?, Letters::default())?.enumerate() {
+    for (number, entry) in Reader::new(File::open(path)?, Letters::default()).enumerate() {
         let record = entry?.into_sound()?;
         if number / 2 % 3 == 2 { &mut *held_out } else { &mut *fitted }.extend(samples(&record));
     }

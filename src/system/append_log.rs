@@ -93,8 +93,12 @@ impl AppendLog {
 
     /// Adds `records` in one write, and waits until they are on the disk.
     pub fn append(&mut self, records: &str) -> io::Result<()> {
-        self.0.seek(SeekFrom::End(0))?;
-        self.0.write_all(records.as_bytes())?;
+        self.append_unsynced(records)?;
         self.0.sync_data()
+    }
+
+    pub fn append_unsynced(&mut self, records: &str) -> io::Result<()> {
+        self.0.seek(SeekFrom::End(0))?;
+        self.0.write_all(records.as_bytes())
     }
 }

@@ -1,4 +1,4 @@
-//! Large tables: zeroed, on huge pages where the system has them, and an error if they cannot be had.
+//! Free memory, and large tables: zeroed, on huge pages where the system has them, and an error if they cannot be had.
 // A search reads its tables at random, so huge pages and prefetching pay. Neither has a safe interface.
 #![allow(unsafe_code)]
 
@@ -62,6 +62,27 @@ impl<T> DerefMut for LargeBuffer<T> {
         // SAFETY: as in `deref`, and `&mut self` rules out any other reference.
         unsafe { std::slice::from_raw_parts_mut(self.start(), self.len) }
     }
+}
+
+/// Bytes that this process could still use, within the machine and any container. Linux and macOS grant a mapping and
+/// kill the process when it runs out, so the question must be asked first.
+#[cfg(unix)]
+pub fn available_bytes() -> Option<u64> {
+    use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+    let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    system.refresh_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, ProcessRefreshKind::nothing());
+    let groups = [system.process(own).and_then(sysinfo::Process::cgroup_limits), system.cgroup_limits()];
+    // A control group's free memory leaves out cached files, which would make way.
+    let in_groups = groups.into_iter().flatten().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    in_groups.chain((system.total_memory() > 0).then(|| system.available_memory())).min()
+}
+
+/// Windows itself refuses a mapping that it cannot back.
+#[cfg(not(unix))]
+pub fn available_bytes() -> Option<u64> {
+    None
 }
 
 /// Starts to load `value` into the cache.

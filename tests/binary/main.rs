@@ -13,6 +13,7 @@ mod limits;
 #[cfg(unix)]
 mod matches;
 mod openings;
+mod reading;
 mod sparring;
 mod storm;
 mod strictness;

@@ -97,7 +97,7 @@ fn each_misbehaviour_loses_its_game_by_name_and_the_match_goes_on() {
         ("late='bestmove e2e4'", "--time 1ms --margin 2", "flag fall", "time forfeit"),
     ] {
         let arena = Arena::new();
-        let ran = arena.play(&arena.script(on_go), &format!("--games 2 --concurrency 2 {control}"));
+        let ran = arena.play(&arena.script(on_go), &format!("--games 2 --concurrency 2 --opening-plies 0 {control}"));
         assert!(
             ran.status == 0 && ran.stdout.contains("+2 =0 -0") && ran.stdout.contains("Script 2"),
             "{on_go}: {}{}",
@@ -269,4 +269,71 @@ fn an_engine_that_vanishes_stops_the_match_and_forfeits_nothing_more() {
         "{}",
         ran.stderr
     );
+}
+
+#[test]
+fn openings_vary_by_default_and_repeated_games_decide_nothing() {
+    let flags = "--depth 1 --max-moves 3 --games 60 --sprt 0,300 --concurrency 2";
+    let varied = Arena::new().play(PASSANT, flags).stdout;
+    assert!(varied.contains("H0 accepted") && !varied.contains("Repeats"), "{varied}");
+    let arena = Arena::new();
+    // The second run resumes the first.
+    for _ in 0..2 {
+        let said = arena.play(PASSANT, &format!("{flags} --opening-plies 0")).stdout;
+        assert!(said.contains("Repeats: 58 of") && said.contains("[0, 0, 1, 0, 0]"), "{said}");
+        assert!(said.contains("undecided") && !said.contains(", Elo"), "{said}");
+    }
+    assert_eq!(arena.tags("PlyCount"), ["6"; 60]);
+    assert_eq!(arena.tags("Reason")[0], "Draw by length adjudication");
+}
+
+#[test]
+fn each_side_has_its_own_limit_and_the_log_has_both_sides_of_the_conversation() {
+    let arena = Arena::new();
+    let flags = format!("--games 2 --max-moves 2 --opening-plies 0 --log {}", arena.path("log"));
+    let ran = arena.play(PASSANT, &format!("{flags} --tc 2+1 --second-tc 1+2 --margin 60"));
+    assert!(ran.stdout.contains("at 2+1 in seconds (Blitz) against 1+2"), "{}{}", ran.stdout, ran.stderr);
+    assert_eq!([arena.tags("WhiteTimeControl"), arena.tags("BlackTimeControl")], [["2+1", "1+2"], ["1+2", "2+1"]]);
+    assert!(arena.play(PASSANT, &format!("{flags} --tc 2+1")).stderr.contains("other engines"));
+    arena.write("games.pgn", "");
+    arena.play(PASSANT, &format!("{flags} --nodes 70 --second-nodes 30"));
+    let log = arena.read("log");
+    for (engine, words) in [
+        ("first", ">> go wtime 2000 btime 1000 winc 1000 binc 2000"),
+        ("second", ">> go wtime 1000 btime 2000 winc 2000 binc 1000"),
+        ("first", ">> go nodes 70"),
+        ("second", ">> go nodes 30"),
+        ("second", "<< info depth 1"),
+    ] {
+        let speakers: Vec<_> =
+            log.lines().filter(|line| line.contains(words)).map(|line| line.split(' ').nth(1)).collect();
+        assert!(speakers.contains(&Some(engine)), "{engine} {words}");
+    }
+    assert_eq!(log.matches("go nodes 30").count(), 4);
+
+    let notes = arena.write("notes", "mine\n");
+    let ran = arena.play(PASSANT, &format!("--depth 1 --log {notes}"));
+    assert!(ran.stderr.contains("not the log of a match") && arena.read("notes") == "mine\n");
+}
+
+#[test]
+fn an_engine_runs_in_its_own_folder_with_quoted_arguments() {
+    let (arena, flags) = (Arena::new(), "--games 1 --depth 1 --max-moves 1 --second-dir");
+    std::fs::create_dir(arena.path("home")).unwrap();
+    arena.write("home/my engine.sh", format!("echo \"$1\" > here; exec {PASSANT}"));
+    let ran = arena.play("sh 'my engine.sh' \"two words\"", &format!("{flags} {}", arena.path("home")));
+    assert!(ran.status == 0 && arena.read("home/here") == "two words\n", "{}", ran.stderr);
+    // A program's path starts from that folder.
+    std::os::unix::fs::symlink(PASSANT, arena.path("home/my engine")).unwrap();
+    arena.write("games.pgn", "");
+    assert_eq!(arena.play("'./my engine'", &format!("{flags} {}", arena.path("home"))).status, 0);
+    assert!(arena.play(PASSANT, &format!("{flags} nowhere")).stderr.contains("no folder nowhere"));
+    assert!(arena.play("sh 'open", "--depth 1").stderr.contains("missing closing quote"));
+}
+
+#[test]
+fn an_engine_that_dies_of_the_matchs_own_interrupt_has_not_crashed() {
+    let arena = Arena::new();
+    let ran = arena.play(&arena.script("exec >&-; kill -INT $PPID"), "--games 2 --depth 1");
+    assert!(ran.stderr.contains("interrupted") && arena.tags("Round").is_empty(), "{}", ran.stderr);
 }

@@ -164,3 +164,37 @@ fn a_bad_book_is_refused_with_its_cause_and_an_illegal_move_is_never_played() {
     std::fs::write(&bad, b"").unwrap();
     assert!(engine.search("", "", "depth 1").notices()[0].starts_with("cannot read the book"));
 }
+
+const CLUB: &str = "[White \"Weber, Anna\"]\n[Black \"Ben\"]\n1. e4 c5 2. Nf3 0-1\n\n\
+                    [White \"Ben\"]\n[Black \"Anna Weber\"]\n1. d4 d5 2. Nf3 1/2-1/2\n\n\
+                    [Event \"Cup\"]\n[White \"Carla\"]\n[Black \"Ben\"]\n1. Nf3 d5 2. d4 Nf6 1-0\n";
+
+#[test]
+fn a_book_of_one_player_has_even_the_moves_that_lost() {
+    let folder = tempfile::tempdir().unwrap();
+    let book = folder.path().join("book.bin");
+    for (flags, expected) in [
+        (&["--player", "anna weber"][..], ["e2e4 1", "", "d7d5 1"]),
+        (&["--player", "Weber", "--colour", "white"], ["e2e4 1", "", ""]),
+        (&["--player", "Ben", "--side", "black"], ["", "c7c5 1", ""]),
+    ] {
+        assert_eq!(build(&book, CLUB, flags).status, 0);
+        assert_eq!([START, "e4", "d4"].map(|input| shown(&book, input)), expected, "{flags:?}");
+    }
+    assert!(build(&book, CLUB, &["--player", "Carla", "--side", "black"]).stderr.contains("no game has a Black tag"));
+}
+
+#[test]
+fn a_positions_games_and_results_are_listed_however_it_was_reached() {
+    let show = |flags: &[&str]| run(&[&["book", "show", "d4 d5 Nf3", "--games", "-"], flags].concat(), CLUB).stdout;
+    let report: serde_json::Value = serde_json::from_str(&show(&["--json"])).unwrap();
+    assert_eq!(report["total"], serde_json::json!({"games": 2, "white_wins": 1, "draws": 1, "black_wins": 0}));
+    assert!(
+        report["moves"][0]["san"] == "Nf6" && report["moves"][0]["white_wins"] == 1 && report["moves"][1].is_null()
+    );
+    assert!(report["games"][0]["game"] == 2 && report["games"][1]["white"] == "Carla");
+    let text = show(&["--list", "1"]);
+    assert!(text.contains("75%") && text.contains("Game 2: Ben - Anna Weber") && text.contains("and 1 more"), "{text}");
+    let text = show(&["--player", "Carla"]);
+    assert!(text.contains("Game 3: Carla - Ben (Cup") && !text.contains("Game 2"), "{text}");
+}

@@ -178,14 +178,15 @@ fn saved_games() {
 fn match_journals() {
     let entrant = |name: &str, value: &str| Entrant {
         command: "passant".into(),
-        name: None,
         options: vec![(name.into(), value.into())],
+        ..Entrant::default()
     };
     let win = Some(Streak { centipawns: 300, moves: 1, from_move: 1 });
     let conditions = Conditions {
         entrants: [entrant("Hash", "1"), entrant("Skill Level", "0")],
         control: Control::Nodes(200),
         openings: vec![Game::default()],
+        has_book_openings: true,
         chess960: false,
         adjudication: Adjudication { win, ..Adjudication::default() },
         margin: Duration::ZERO,
@@ -219,7 +220,7 @@ fn review_journals() {
         *bytes = decode(bytes).split_inclusive('\n').map(seal).collect::<String>().into();
     }
     let game = &b"1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7#"[..];
-    let entry: Entry = Reader::new(game, Letters::default()).unwrap().next().unwrap().unwrap();
+    let entry: Entry = Reader::new(game, Letters::default()).next().unwrap().unwrap();
     // The kept verdicts are written again, under this build's key.
     let (scratch, kept) = (Scratch::new(), String::from_utf8(format("review.journal")).unwrap());
     let verdicts: Vec<Assessment> = serde_json::from_str(&kept[kept.find('[').unwrap()..]).unwrap();
@@ -236,7 +237,7 @@ fn review_journals() {
         assert_eq!(report.moves.len(), entry.record.game.plies());
         assert!(!review::page_game(&entry.record, &report).contains("<b>"));
         let annotated = review::annotate(&entry, &report);
-        let back = Reader::new(annotated.as_bytes(), Letters::default()).unwrap().next().unwrap().unwrap();
+        let back = Reader::new(annotated.as_bytes(), Letters::default()).next().unwrap().unwrap();
         assert_eq!((back.fault, &back.record.game), (None, &entry.record.game));
         true
     });

@@ -31,7 +31,8 @@ const GAMES: [&str; 5] = [
     "1. Nf3 Nf6 2. Ng1 Ng8 1/2-1/2 1. a4 *",
 ];
 const GAME_WORDS: &str = "(|)|{|}|[|]|\"|\\|;|%|\n|\n\n|\r|$1|$|!?|+-|N|--|1.|1...|*|1-0|1 - 0|e4|e5|Nf3|O-O|e.p.|\u{201d}|\u{feff}|\
-                          \u{2026}|[Event \"c\"]|[Result \"0-1\"]|[FEN \"4k3/8/8/8/8/8/8/4K3 b - -\"]|startpos|(1. a3)|{c}";
+                          \u{2026}|[Event \"c\"]|[Result \"0-1\"]|[FEN \"4k3/8/8/8/8/8/8/4K3 b - -\"]|startpos|(1. a3)|{c}|\
+                          [pgn]|[/pgn]|[Odd]|0-0|[Result \"0-0\"]|Ke4|2)";
 
 /// The position reads back from its FEN, and has shakmaty's moves.
 fn check_position(position: &Position) {
@@ -43,7 +44,7 @@ fn check_position(position: &Position) {
 }
 
 fn entries(bytes: &[u8]) -> Option<Vec<Entry>> {
-    Reader::new(bytes, Letters::default()).ok()?.collect::<Result<_, _>>().ok()
+    Reader::new(bytes, Letters::default()).collect::<Result<_, _>>().ok()
 }
 
 /// Every line of the record, the main one first.
@@ -107,7 +108,7 @@ fn epd() {
 
 #[test]
 fn pgn() {
-    let wide: Vec<u8> = GAMES[1].encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let wide: Vec<u8> = ("\u{feff}".to_owned() + GAMES[1]).encode_utf16().flat_map(u16::to_le_bytes).collect();
     Target::new(GAMES.map(str::as_bytes).into_iter().chain([&wide[..]]), GAME_WORDS, 5_000).fuzz(|bytes| {
         let Some(entries) = entries(bytes) else { return false };
         entries.iter().for_each(|entry| check_entry(entry, bytes));

@@ -2,14 +2,19 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
-/// Follows a byte-order mark and drops it. Without one, tries UTF-8 and falls back to Latin-1 as Windows writes it.
+/// UTF-8, or the likeliest of the old code pages.
+pub(super) fn detect(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow)
+}
+
+/// Follows a byte-order mark and drops it. Without one, the encoding is detected.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    match (Encoding::for_bom(bytes), std::str::from_utf8(bytes)) {
-        (None, Ok(text)) => text.into(),
-        _ => WINDOWS_1252.decode(bytes).0,
-    }
+    detect(bytes).decode(bytes).0
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, CastlingSide, File, Rank, Role, Square, attacks};
 
-use super::san::Written;
+use super::written::Written;
 use crate::chess::rules::{Move, MoveKind, Position};
 
 pub fn role_name(role: Role) -> &'static str {
@@ -24,6 +24,7 @@ pub(super) fn explain(position: &Position, written: Written) -> String {
     }
     let (role, to, promotion) = match written {
         Written::Castle(side) => return explain_castling(position, side),
+        Written::Capture { to, .. } => return format!("{} has no such capture on {to}", position.turn()),
         Written::Step { role, to, promotion, .. } => (role, to, promotion),
     };
     let (turn, king) = (position.turn(), position.king(position.turn()));

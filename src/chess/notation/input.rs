@@ -2,13 +2,17 @@
 
 use std::io::{self, Read};
 
+use encoding_rs::Encoding;
+
 use super::Letters;
 use super::epd::{is_position, read_position};
-use super::pgn::{Entry, PgnError, is_blank, is_prose, mentions_a_move, read_game};
+use super::pgn::{Entry, PgnError, find_wrapper, is_blank, is_prose, mentions_a_move, read_game};
 use super::text::Text;
 
 /// A game counts as read only with this much text in sight after it, so that no token was cut short.
 const LOOKAHEAD: usize = 1 << 16;
+/// A game that outruns the text in sight is read again from its start. The most plies that a game may have fit in this.
+const FIRST_TRY_BYTES: usize = 1 << 20;
 const MAX_GAME_MEGABYTES: usize = 16;
 const MAX_GAME_BYTES: usize = MAX_GAME_MEGABYTES << 20;
 const MAX_TITLE_LINES: usize = 1000;
@@ -55,9 +59,14 @@ impl Title {
 }
 
 impl<R: Read> Reader<R> {
-    pub fn new(source: R, letters: Letters) -> io::Result<Self> {
-        let source = Text::new(source)?;
-        Ok(Self { source, letters, buffer: String::new(), start: 0, line: 1, ended: false, failure: None, last: None })
+    pub fn new(source: R, letters: Letters) -> Self {
+        Self::with_encoding(source, letters, None)
+    }
+
+    /// With no `encoding`, it is detected.
+    pub fn with_encoding(source: R, letters: Letters, encoding: Option<&'static Encoding>) -> Self {
+        let source = Text::new(source, encoding);
+        Self { source, letters, buffer: String::new(), start: 0, line: 1, ended: false, failure: None, last: None }
     }
 
     fn rest(&self) -> &str {
@@ -100,7 +109,7 @@ impl<R: Read> Reader<R> {
     }
 
     fn game(&mut self) -> io::Result<Entry> {
-        let mut wanted = 2 * LOOKAHEAD;
+        let mut wanted = FIRST_TRY_BYTES;
         while wanted <= MAX_GAME_BYTES {
             self.fill_until(|rest| rest.len() >= wanted + LOOKAHEAD);
             let (entry, length) = read_game(self.rest(), self.line, &self.letters);
@@ -128,6 +137,10 @@ impl<R: Read> Reader<R> {
                 return self.failure.take().map_or(Ok(None), Err);
             } else if is_remark || text.chars().all(|c| "\",;\t".contains(c)) {
                 self.take_line()?;
+            } else if let Some(wrapper) = find_wrapper(&whole) {
+                let before = whole[..wrapper.start].trim_matches(is_blank);
+                titles.extend((!before.is_empty() && titles.len() < MAX_TITLE_LINES).then(|| Title::new(before, line)));
+                self.advance(wrapper.end);
             } else if is_position(text) || is_prose(text) && self.last == Some(Kind::Position) {
                 self.last = Some(Kind::Position);
                 return Ok(Some(read_position(self.take_line()?.trim_matches(is_blank), line, &self.letters)));
@@ -161,6 +174,8 @@ impl<R: Read> Iterator for Reader<R> {
             }
         };
         entry.remarks.splice(..0, titles.iter().filter_map(Title::doubt));
+        let (line, is_all_read) = (self.line, self.rest().is_empty());
+        entry.remarks.extend(self.source.guess.take_if(|guess| guess.line < line || is_all_read));
         entry.record.heading.splice(..0, titles.into_iter().map(|title| title.text));
         Some(Ok(entry))
     }
@@ -168,13 +183,10 @@ impl<R: Read> Iterator for Reader<R> {
 
 /// The games and positions in `text`, each whole or not at all.
 #[cfg(test)]
-pub fn read_games(text: &str) -> Box<dyn Iterator<Item = Result<super::Record, PgnError>> + Send + '_> {
+pub fn read_games(text: &str) -> impl Iterator<Item = Result<super::Record, PgnError>> {
     let whole = |entry: io::Result<Entry>| match entry {
         Ok(entry) => entry.fault.map_or(Ok(entry.record), Err),
         Err(error) => Err(error.downcast().unwrap_or_else(|error| PgnError { line: 1, cause: error.to_string() })),
     };
-    match Reader::new(text.as_bytes(), Letters::default()) {
-        Ok(reader) => Box::new(reader.map(whole)),
-        Err(error) => Box::new(std::iter::once(whole(Err(error)))),
-    }
+    Reader::new(text.as_bytes(), Letters::default()).map(whole)
 }

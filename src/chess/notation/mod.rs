@@ -14,6 +14,7 @@ mod pgn;
 mod san;
 mod tags;
 mod text;
+mod written;
 
 pub use coordinates::{MoveError, NULL_MOVE};
 pub use display::{draw_board, write_perft};
@@ -25,7 +26,7 @@ pub use input::Reader;
 #[cfg(test)]
 pub use input::read_games;
 pub use letters::Letters;
-pub use openings::read_openings;
+pub use openings::{OpeningSampler, read_openings};
 pub use pgn::{Entry, PASS, PgnError, Record, Unread, mentions_a_move, read_pgn, write_entry, write_pgn, write_ply};
 pub use san::paths::paths_meant;
 pub use san::{SanError, move_number, number_line, parse_san, write_line, write_san};

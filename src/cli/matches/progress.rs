@@ -5,7 +5,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::chess::notation::result_text;
 use crate::cli::complain;
-use crate::tools::matches::{Conditions, Control, Hypothesis, Played, Runner, Sprt, Standings};
+use crate::cli::text::printable;
+use crate::tools::matches::{Conditions, Hypothesis, Played, Runner, Sprt, Standings};
 
 pub struct Progress {
     bar: ProgressBar,
@@ -16,7 +17,7 @@ impl Progress {
     pub fn start(runner: &Runner<'_>, conditions: &Conditions, games: usize, sprt: Option<Sprt>) -> Result<Self> {
         let ([first, second], done, openings) = (&runner.names, runner.standings.games(), conditions.openings.len());
         let resumed = if done > 0 { format!("; resuming after {done}") } else { String::new() };
-        complain(&format!("{first} against {second}: {games} games at {}{resumed}", conditions.control));
+        complain(&format!("{first} against {second}: {games} games at {}{resumed}", conditions.describe_controls()));
         if games > 2 * openings {
             complain(&format!("note: with {openings} openings, some are played again; --openings gives more"));
         }
@@ -55,14 +56,18 @@ fn score_line(standings: &Standings, sprt: Option<Sprt>) -> String {
     line
 }
 
-pub fn summary(runner: &Runner<'_>, control: &Control, sprt: Option<Sprt>) -> String {
-    let ([first, second], standings) = (&runner.names, &runner.standings);
+pub fn summary(runner: &Runner<'_>, conditions: &Conditions, sprt: Option<Sprt>) -> String {
+    let ([first, second], standings) = (runner.names.each_ref().map(|name| printable(name)), &runner.standings);
     let mut lines = vec![
-        format!("{first} against {second}, {} games at {control}", standings.games()),
+        format!("{first} against {second}, {} games at {}", standings.games(), conditions.describe_controls()),
         format!("Score: {}", score_line(standings, sprt)),
         format!("Pairs by points, 0 to 2: {:?}", standings.pairs.0),
         format!("Faults: {first} {}, {second} {}", standings.faults[0], standings.faults[1]),
     ];
+    if let repeats @ 1.. = standings.repeats() {
+        lines
+            .push(format!("Repeats: {repeats} of the games repeat an earlier one, and add nothing to Elo or the SPRT"));
+    }
     lines.extend(sprt.map(|Sprt { elo0, elo1, .. }| match standings.verdict {
         Some(Hypothesis::H1) => format!("SPRT [{elo0}, {elo1}]: H1 accepted"),
         Some(Hypothesis::H0) => format!("SPRT [{elo0}, {elo1}]: H0 accepted"),

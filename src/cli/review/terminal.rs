@@ -10,7 +10,7 @@ use shakmaty::Color;
 use crate::chess::notation::number_line;
 use crate::cli::complain;
 use crate::cli::input::{Reading, Source};
-use crate::cli::text::{printable, wrap};
+use crate::cli::text::{printable, to_json, wrap};
 use crate::tools::review::{Mark, MoveReport, PlayerTotals, Report};
 
 const BOLD: Style = Style::new().bold();
@@ -136,10 +136,10 @@ impl Terminal {
     pub fn print_game(&mut self, report: &Report, is_recalled: bool) -> Result<()> {
         (self.games, self.recalled) = (self.games + 1, self.recalled + usize::from(is_recalled));
         self.bar.set_message(format!("game {}", self.games + 1));
-        self.print(&if self.json { serde_json::to_string(report)? } else { game_text(self.games, report) })
+        self.print(&if self.json { to_json(report) } else { game_text(self.games, report) })
     }
 
     pub fn print_player(&self, player: &PlayerTotals) -> Result<()> {
-        self.print(&if self.json { serde_json::to_string(player)? } else { player_text(player) })
+        self.print(&if self.json { to_json(player) } else { player_text(player) })
     }
 }

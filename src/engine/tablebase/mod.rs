@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use shakmaty::{Chess, Color};
-use shakmaty_syzygy::{SyzygyError, Tablebase, Wdl};
+use shakmaty_syzygy::{ProbeError, SyzygyError, Tablebase, Wdl};
 
 pub use self::ranking::Verdict;
 use crate::chess::rules::Position;
@@ -111,8 +111,11 @@ impl Tablebases {
     /// A missing table is normal, as sets are often partial. A damaged one is noted.
     fn answer<T>(&self, probe: Result<T, SyzygyError>) -> Option<T> {
         if let Err(SyzygyError::ProbeFailed { metric, material, error }) = &probe {
-            let cause = error.to_string();
-            let cause = cause.lines().next().unwrap_or_default();
+            let cause = match &**error {
+                // Its own message is a backtrace.
+                ProbeError::CorruptedTable { .. } => "its contents cannot be decoded".into(),
+                other => other.to_string(),
+            };
             self.note_fault(format!("the {metric} tablebase {material} is damaged: {cause}"));
         }
         probe.ok()

@@ -18,13 +18,13 @@ struct Count {
 pub struct Results(HashMap<(Key, Move), Count>);
 
 impl Results {
-    /// Counts the first `plies` of a game, or of them only the moves of `side`. With no `winner`, it counts as a draw.
-    pub fn add(&mut self, game: &Game, winner: Option<Color>, plies: usize, side: Option<Color>) {
+    /// Counts the moves of `sides` in the first `plies` of a game. With no `winner`, it counts as a draw.
+    pub fn add(&mut self, game: &Game, winner: Option<Color>, plies: usize, sides: &[Color]) {
         let (mut last_move, mut counted) = (None, Vec::new());
         // What follows a null move is analysis, not play.
         for (position, mv) in game.positions().iter().zip(game.moves().iter().map_while(|&mv| mv)).take(plies) {
             let (mover, played) = (position.turn(), (key(position, last_move.replace(mv)), mv));
-            if side.is_none_or(|side| side == mover) && !counted.contains(&played) {
+            if sides.contains(&mover) && !counted.contains(&played) {
                 let count = self.0.entry(played).or_default();
                 count.games = count.games.saturating_add(1);
                 count.points = count.points.saturating_add(winner.map_or(1, |winner| 2 * u32::from(winner == mover)));
@@ -59,7 +59,7 @@ mod tests {
         for (mv, games) in [("e2e4", 100_000), ("d2d4", 50_000), ("c2c4", 1)] {
             let mut game = Game::default();
             game.play(mv).unwrap();
-            (0..games).for_each(|_| results.add(&game, Some(Color::White), 10, None));
+            (0..games).for_each(|_| results.add(&game, Some(Color::White), 10, &Color::ALL));
         }
         let mut weights: Vec<u16> = results.into_entries(1).iter().map(|entry| entry.weight).collect();
         weights.sort();

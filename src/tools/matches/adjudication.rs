@@ -21,6 +21,8 @@ pub struct Adjudication {
     /// Within this of level.
     pub draw: Option<Streak>,
     pub tablebases: Option<Tablebases>,
+    /// A game is drawn once each engine has made this many moves.
+    pub max_moves: Option<usize>,
 }
 
 impl Streak {
@@ -41,7 +43,8 @@ impl Adjudication {
         };
         let winner = Color::ALL.into_iter().find(leads);
         let level = self.draw.is_some_and(|draw| draw.holds(position, scores, |score, bar| score.abs() <= bar));
-        (winner.is_some() || level).then_some((winner, "score"))
+        let is_too_long = self.max_moves.is_some_and(|moves| scores.len() / 2 >= moves);
+        (winner.is_some() || level).then_some((winner, "score")).or(is_too_long.then_some((None, "length")))
     }
 }
 
@@ -53,7 +56,7 @@ mod tests {
     fn both_engines_must_agree_for_the_whole_streak() {
         let streak = |centipawns, from_move| Some(Streak { centipawns, moves: 2, from_move });
         let decide = |draw_from, scores: &[Option<i32>]| {
-            Adjudication { win: streak(500, 1), draw: streak(10, draw_from), tablebases: None }
+            Adjudication { win: streak(500, 1), draw: streak(10, draw_from), ..Adjudication::default() }
                 .decide(&Position::default(), scores)
         };
         assert_eq!(decide(1, &[0, -500, -900, -600, -700].map(Some)), Some((Some(Color::Black), "score")));

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 
+use super::Transcript;
 use crate::chess::notation::decode;
 
 const MAX_LINE_BYTES: usize = 1 << 16;
@@ -38,18 +39,21 @@ pub struct Process {
 
 impl Process {
     /// The process dies with the thread that starts it, so that thread must be the one to use it.
-    pub fn spawn(program: &str, arguments: &[&str]) -> io::Result<Self> {
-        let mut command = Command::new(program);
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    pub fn spawn(mut command: Command, transcript: Option<&Transcript>) -> io::Result<Self> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         contain(&mut command);
         let mut child = command.spawn()?;
         let (mut stdin, stdout) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         let ((input, lines), (heard, output)) = (unbounded::<String>(), bounded(MAX_WAITING_LINES));
+        let [sent, received] = [(); 2].map(|()| transcript.map(|log| log.labelled(format!("[{}]", child.id()))));
         let process = Self { child, input, output };
         // Writing has a thread too, because an engine that stops reading would block it.
-        std::thread::Builder::new()
-            .spawn(move || lines.iter().try_for_each(|line| stdin.write_all(line.as_bytes())))?;
-        std::thread::Builder::new().spawn(move || listen(stdout, &heard))?;
+        let write = move |line: String| {
+            sent.iter().for_each(|log| log.write(">>", &line));
+            stdin.write_all(line.as_bytes())
+        };
+        std::thread::Builder::new().spawn(move || lines.iter().try_for_each(write))?;
+        std::thread::Builder::new().spawn(move || listen(stdout, &heard, received.as_ref()))?;
         Ok(process)
     }
 
@@ -79,7 +83,8 @@ impl Drop for Process {
     }
 }
 
-/// Gives the child a process group of its own and, on Linux, has the kernel kill it if the runner is killed outright.
+/// Gives the child a process group of its own, which Ctrl-C does not reach. On Linux, the kernel kills it if the runner
+/// is killed outright.
 #[allow(unsafe_code)]
 fn contain(command: &mut Command) {
     #[cfg(unix)]
@@ -91,8 +96,11 @@ fn contain(command: &mut Command) {
             || Ok(rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?);
         std::os::unix::process::CommandExt::pre_exec(command, die_with_parent);
     }
-    #[cfg(not(unix))]
-    let _ = command;
+    #[cfg(windows)]
+    {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP);
+    }
 }
 
 fn scores_the_best_line(info: &str) -> bool {
@@ -101,7 +109,7 @@ fn scores_the_best_line(info: &str) -> bool {
 }
 
 /// Passes lines on, keeping back `info` so that the game's thread sleeps through a search.
-fn listen(stdout: ChildStdout, heard: &Sender<Heard>) {
+fn listen(stdout: ChildStdout, heard: &Sender<Heard>, transcript: Option<&Transcript>) {
     let (mut reader, mut bytes, mut scored) = (BufReader::new(stdout), Vec::new(), None);
     let (mut second_began, mut bytes_this_second) = (Instant::now(), 0);
     while reader.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut bytes).is_ok_and(|count| count > 0) {
@@ -116,6 +124,7 @@ fn listen(stdout: ChildStdout, heard: &Sender<Heard>) {
         }
         let text = decode(&bytes).trim().to_owned();
         bytes.clear();
+        transcript.iter().for_each(|log| log.write("<<", &text));
         if !text.starts_with("info") {
             let scored = if text.starts_with("bestmove") { scored.take() } else { None };
             if heard.send(Heard::Line(Line { text, at, scored })).is_err() {

@@ -17,6 +17,9 @@ const STOP_GRACE: Duration = Duration::from_secs(1);
 /// Stands for a mate when scores are compared.
 const MATE_CENTIPAWNS: i32 = MAX_REPORTED + 1;
 
+/// The termination of a game whose engine crashed, hung or flooded.
+pub const ABANDONED: &str = "abandoned";
+
 /// How a game ended.
 #[derive(Clone, Debug)]
 pub struct Finished {
@@ -42,7 +45,7 @@ impl Finished {
     pub fn forfeit(loser: Color, fault: &Fault) -> Option<Self> {
         (*fault != Fault::Interrupted).then(|| Self {
             winner: Some(!loser),
-            termination: if matches!(fault, Fault::IllegalMove(_)) { "rules infraction" } else { "abandoned" },
+            termination: if matches!(fault, Fault::IllegalMove(_)) { "rules infraction" } else { ABANDONED },
             reason: format!("{} {fault}", side_name(loser)),
             at_fault: Some(loser),
         })
@@ -70,6 +73,9 @@ fn for_white(score: Evaluation, mover: Color) -> (String, i32) {
 
 pub struct Table<'a> {
     conditions: &'a Conditions,
+    controls: ByColor<&'a Control>,
+    /// With odds the sides' controls differ, so each has a clock of its own, on which its opponent moves at once.
+    clocks: ByColor<Option<ChessClock>>,
     arbiter: Arbiter,
     /// White's score after each move that an engine made.
     scores: Vec<Option<i32>>,
@@ -78,18 +84,16 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(conditions: &'a Conditions, opening: &Game) -> Self {
+    pub fn new(conditions: &'a Conditions, controls: ByColor<&'a Control>, opening: &Game) -> Self {
         let mut game = opening.clone();
         game.set_chess960(conditions.chess960);
-        let clock = match &conditions.control {
-            Control::Clock(control) => {
-                Some(ChessClock::new(control.clone(), Credit::AfterMove, game.position().turn()))
-            }
+        let clocks = ByColor::new_with(|color| match controls[color] {
+            Control::Clock(control) => Some(ChessClock::new(control.clone(), Credit::AfterMove, color)),
             _ => None,
-        };
+        });
         let comments = vec!["book".into(); game.plies()];
-        let arbiter = Arbiter::new(game, clock, Regulations { margin: conditions.margin, ..Regulations::default() });
-        Self { conditions, arbiter, scores: Vec::new(), comments, began: Instant::now() }
+        let arbiter = Arbiter::new(game, None, Regulations::default());
+        Self { conditions, controls, clocks, arbiter, scores: Vec::new(), comments, began: Instant::now() }
     }
 
     pub fn game(&self) -> &Game {
@@ -134,12 +138,14 @@ impl<'a> Table<'a> {
 
     /// The `go` command, and the time after which the move is late, if there is one.
     fn go(&self, mover: Color) -> (String, Option<Duration>) {
-        match (&self.conditions.control, self.arbiter.clock()) {
-            (Control::Nodes(nodes), _) => (format!("go nodes {nodes}"), None),
-            (Control::Depth(depth), _) => (format!("go depth {depth}"), None),
-            (Control::MoveTime(time), _) => (format!("go movetime {}", time.as_millis()), Some(*time)),
-            (Control::Clock(_), clock) => {
-                let readings = ByColor::new_with(|color| clock.map(|clock| clock.reading(color)).unwrap_or_default());
+        match self.controls[mover] {
+            Control::Nodes(nodes) => (format!("go nodes {nodes}"), None),
+            Control::Depth(depth) => (format!("go depth {depth}"), None),
+            Control::MoveTime(time) => (format!("go movetime {}", time.as_millis()), Some(*time)),
+            Control::Clock(_) => {
+                let read = |color| self.clocks[color].as_ref().map(|clock| clock.reading(color));
+                // Engines expect both clocks, so an opponent that has none is shown with the same time.
+                let readings = ByColor::new_with(|color| read(color).or(read(mover)).unwrap_or_default());
                 // Some engines take a clock of zero for no clock at all.
                 let (times, increments) = (
                     readings.map(|clock| clock.time.as_millis().max(1)),
@@ -160,7 +166,6 @@ impl<'a> Table<'a> {
         let mover = self.game().position().turn();
         let (go, allowed) = self.go(mover);
         let (commands, asked) = (format!("{}\n{go}", position_command(self.game())), Instant::now());
-        self.arbiter.start_clock(asked - self.began);
         let deadline = asked + allowed.map_or(self.conditions.timeout, |allowed| allowed + self.conditions.margin);
         let reply = match player.think(&commands, deadline) {
             Err(Fault::Hangs(_)) if allowed.is_some() => player.think("stop", Instant::now() + STOP_GRACE),
@@ -174,9 +179,13 @@ impl<'a> Table<'a> {
 
         let mv = self.game().parse_move(&reply.mv).map_err(|_| self.illegal(&reply.mv))?;
         self.arbiter.play(mv, now).map_err(|_| self.illegal(&reply.mv))?;
-        // The runner's own work between moves is charged to nobody.
-        self.arbiter.pause_clock(now);
-        self.annotate(mover, &reply, reply.at.saturating_duration_since(asked));
+        let used = reply.at.saturating_duration_since(asked);
+        if let Some(clock) = &mut self.clocks[mover] {
+            clock.start(Duration::ZERO);
+            Color::ALL.iter().for_each(|_| clock.press(used));
+            clock.pause(used);
+        }
+        self.annotate(mover, &reply, used);
         Ok(())
     }
 
@@ -193,7 +202,7 @@ impl<'a> Table<'a> {
         let depth = reply.depth.map_or(String::new(), |depth| format!(",{depth}"));
         let commands = [
             eval.map(|eval| format!("[%eval {eval}{depth}]")),
-            self.arbiter.clock().map(|clock| ChessClock::write_comment(clock.remaining(mover, Duration::ZERO))),
+            self.clocks[mover].as_ref().map(|clock| ChessClock::write_comment(clock.remaining(mover, Duration::ZERO))),
             Some(format!("[%emt {}]", ChessClock::write_time(used))),
         ];
         self.comments.push(commands.into_iter().flatten().collect::<Vec<_>>().join(" "));

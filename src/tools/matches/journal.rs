@@ -8,10 +8,12 @@ use std::path::Path;
 
 use shakmaty::Color;
 
+use super::standings::{Outcome, seat};
 use super::{Conditions, Control, Played};
 use crate::chess::notation::{
     Entry, Letters, Reader, Record, is_result, result_text, setup_tags, side_name, write_pgn,
 };
+use crate::chess::rules::Position;
 use crate::system::append_log::AppendLog;
 
 const MAGIC_TAG: &str = "PassantMatch";
@@ -23,17 +25,18 @@ const BLANK_LINE: &str = "\n\n";
 /// Holds two of the longest games that the Laws allow, with their comments.
 const TAIL_BYTES: u64 = 8 << 20;
 
-/// A game as the standings need it. Games are numbered from zero, and the first engine is White in the even ones.
-#[derive(Clone, Copy, Debug)]
-pub struct Outcome {
-    pub number: usize,
-    pub winner: Option<Color>,
-    pub at_fault: Option<Color>,
-}
-
 pub struct Journal {
     log: AppendLog,
     signature: String,
+}
+
+fn control_signature(control: &Control) -> String {
+    match control {
+        Control::Clock(control) => control.to_string(),
+        Control::Nodes(nodes) => format!("nodes {nodes}"),
+        Control::Depth(depth) => format!("depth {depth}"),
+        Control::MoveTime(time) => format!("movetime {}", time.as_millis()),
+    }
 }
 
 /// Spelt out field by field, since saved matches depend on it never changing.
@@ -42,20 +45,28 @@ fn signature(conditions: &Conditions) -> String {
     for entrant in &conditions.entrants {
         parts.push(entrant.command.clone());
         parts.extend(entrant.options.iter().map(|(name, value)| format!("{name}={value}")));
+        parts.extend(entrant.folder.iter().map(|folder| format!("in {}", folder.display())));
+        parts.extend(entrant.odds.iter().map(control_signature));
     }
-    parts.push(match &conditions.control {
-        Control::Clock(control) => control.to_string(),
-        Control::Nodes(nodes) => format!("nodes {nodes}"),
-        Control::Depth(depth) => format!("depth {depth}"),
-        Control::MoveTime(time) => format!("movetime {}", time.as_millis()),
-    });
+    parts.push(control_signature(&conditions.control));
     let rules = &conditions.adjudication;
     parts.extend([rules.win, rules.draw].map(|rule| {
         rule.map_or(String::new(), |rule| format!("{} {} {}", rule.centipawns, rule.moves, rule.from_move))
     }));
     parts.push(rules.tablebases.is_some().to_string());
-    parts.extend(conditions.openings.iter().map(|opening| opening.position().key().to_string()));
+    parts.extend(rules.max_moves.map(|moves| format!("moves {moves}")));
+    match conditions.has_book_openings {
+        true => parts.push(Position::default().key().to_string()),
+        false => parts.extend(conditions.openings.iter().map(|opening| opening.position().key().to_string())),
+    }
     format!("{VERSION} {:08x}", crc32fast::hash(parts.join("\n").as_bytes()))
+}
+
+fn control_tags(control: &Control, [clock, limit]: [&'static str; 2]) -> Vec<(&'static str, String)> {
+    match control {
+        Control::Clock(control) => vec![(clock, control.to_string())],
+        other => vec![(clock, "-".into()), (limit, other.to_string())],
+    }
 }
 
 fn round(number: usize) -> String {
@@ -82,7 +93,7 @@ impl Outcome {
         let has_result = record.winner().is_some() || record.is_drawn();
         let number = number.filter(|_| has_result).ok_or("has lost its round or its result")?;
         let at_fault = Color::ALL.into_iter().find(|&color| record.tag(FAULT_TAG) == Some(side_name(color)));
-        Ok(Self { number, winner: record.winner(), at_fault })
+        Ok(Self::new(number, &record.game, record.winner(), at_fault))
     }
 }
 
@@ -117,7 +128,7 @@ fn read_outcomes(log: &AppendLog, length: u64, signature: &str) -> io::Result<Ve
         let record = entry?.into_sound().map_err(|fault| io::Error::other(format!("game {number}, {fault}")))?;
         Outcome::read(&record, signature).map_err(|cause| io::Error::other(format!("game {number} {cause}")))
     };
-    (1..).zip(Reader::new(log.read_from(0)?.take(length), Letters::default())?).map(read).collect()
+    (1..).zip(Reader::new(log.read_from(0)?.take(length), Letters::default())).map(read).collect()
 }
 
 impl Journal {
@@ -154,9 +165,12 @@ impl Journal {
         ];
         let setup = setup_tags(start, conditions.chess960);
         tags.extend(setup.iter().map(|(name, value)| (name.as_str(), value.clone())));
-        match &conditions.control {
-            Control::Clock(control) => tags.push(("TimeControl", control.to_string())),
-            other => tags.extend([("TimeControl", "-".into()), ("MoveLimit", other.to_string())]),
+        let [white, black] = [Color::White, Color::Black].map(|color| conditions.control_of(seat(*number, color)));
+        if white == black {
+            tags.extend(control_tags(white, ["TimeControl", "MoveLimit"]));
+        } else {
+            tags.extend(control_tags(white, ["WhiteTimeControl", "WhiteMoveLimit"]));
+            tags.extend(control_tags(black, ["BlackTimeControl", "BlackMoveLimit"]));
         }
         tags.extend([
             ("PlyCount", game.plies().to_string()),

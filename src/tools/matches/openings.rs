@@ -1,10 +1,12 @@
 //! The openings of a match, and their order.
 
+use std::collections::{HashSet, VecDeque};
 use std::io;
 use std::path::Path;
 
 use crate::chess::notation::read_openings;
 use crate::chess::rules::{Game, Position};
+use crate::engine::book::Book;
 
 /// Spreads a small seed over all 64 bits. Saved matches depend on it.
 const SEED_MIXER: u64 = 0x9e37_79b9_7f4a_7c16;
@@ -22,6 +24,25 @@ pub fn read(path: &Path, max_plies: Option<usize>) -> io::Result<Vec<Game>> {
             Ok(game.clone())
         }
     })
+}
+
+/// A line of the embedded book to each position where the book ends, or that is `max_plies` deep.
+pub fn from_book(max_plies: Option<usize>) -> io::Result<Vec<Game>> {
+    let (mut book, mut reached, mut openings) = (Book::embedded(), HashSet::new(), Vec::new());
+    let mut lines = VecDeque::from([Game::default()]);
+    while let Some(game) = lines.pop_front() {
+        if !reached.insert(game.position().key()) {
+            continue;
+        }
+        let offers = if max_plies == Some(game.plies()) { Vec::new() } else { book.moves(&game)? };
+        for offer in &offers {
+            let mut longer = game.clone();
+            longer.push(offer.mv);
+            lines.push_back(longer);
+        }
+        openings.extend((offers.is_empty() && !game.is_over_or_claimable()).then_some(game));
+    }
+    Ok(openings)
 }
 
 pub fn every_chess960_start() -> Vec<Game> {

@@ -1,26 +1,16 @@
 //! The GUI's side of UCI. It reads engines' output by hand, as vampirc-uci refuses `bestmove 0000` and more.
 
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, select};
 
+use super::Entrant;
 use super::child::{Heard, Line, Process};
 use crate::engine::score::Evaluation;
 
 /// A score or a depth that an engine reports is cut to this.
 pub const MAX_REPORTED: i32 = 99_999;
 const MAX_NAME_CHARS: usize = 80;
-
-/// An engine as the user named it.
-#[derive(Clone, Debug)]
-pub struct Entrant {
-    /// A program's path, or else a program and its arguments with spaces between. No shell sees it.
-    pub command: String,
-    /// `None` takes the name that the engine gives.
-    pub name: Option<String>,
-    pub options: Vec<(String, String)>,
-}
 
 /// What an engine did wrong. Each completes a sentence that begins with its name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -45,7 +35,7 @@ pub enum Fault {
 pub struct Reply {
     pub mv: String,
     pub at: Instant,
-    /// For the mover.
+    /// For the side to move.
     pub score: Option<Evaluation>,
     pub depth: Option<u32>,
 }
@@ -65,14 +55,9 @@ fn word_after<'a>(line: &'a str, key: &str) -> Option<&'a str> {
 impl Player {
     /// Starts the engine and sets its options.
     pub fn start(entrant: &Entrant, timeout: Duration, interrupt: &Receiver<()>) -> Result<Self, Fault> {
-        let (command, mut words) = (entrant.command.as_str(), entrant.command.split_whitespace());
-        let process = match Path::new(command) {
-            // Without the dot, a bare name would be looked for in PATH and not here.
-            path if path.is_file() => Process::spawn(&Path::new(".").join(path).to_string_lossy(), &[]),
-            _ => Process::spawn(words.next().unwrap_or_default(), &words.collect::<Vec<_>>()),
-        };
+        let process = entrant.to_command().and_then(|command| Process::spawn(command, entrant.transcript.as_ref()));
         let process = process.map_err(|error| Fault::Unstartable(error.to_string()))?;
-        let mut player = Self { process, name: command.to_owned(), timeout, interrupt: interrupt.clone() };
+        let mut player = Self { process, name: entrant.command.clone(), timeout, interrupt: interrupt.clone() };
 
         let (mut name, mut declared) = (None, Vec::new());
         player.process.send("uci");

@@ -1,58 +1,21 @@
 //! Plays a match's games side by side, and keeps the standings.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Sender, unbounded};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 use shakmaty::{ByColor, Color};
 
-use super::game::Table;
-use super::journal::{Journal, Outcome};
+use super::game::{ABANDONED, Table};
+use super::journal::Journal;
 use super::player::{Fault, Player};
-use super::statistics::Pentanomial;
-use super::{Conditions, Finished, Hypothesis, MatchError, Played, Sprt};
+use super::standings::{Outcome, Standings, seat};
+use super::{Conditions, Finished, MatchError, Played, Sprt};
 
-/// The score so far, for the first engine.
-#[derive(Clone, Debug, Default)]
-pub struct Standings {
-    /// Half-points in each finished game, by its number.
-    games: BTreeMap<usize, usize>,
-    /// Losses, draws and wins.
-    pub results: [u32; 3],
-    pub pairs: Pentanomial,
-    /// Games in which each engine misbehaved or lost on time.
-    pub faults: [u32; 2],
-    /// The test's first verdict. Games that were still running then do not change it.
-    pub verdict: Option<Hypothesis>,
-}
-
-/// Which engine has `color` in game `number`.
-fn seat(number: usize, color: Color) -> usize {
-    (number + usize::from(color.is_black())) % 2
-}
-
-impl Standings {
-    pub fn games(&self) -> usize {
-        self.games.len()
-    }
-
-    fn add(&mut self, Outcome { number, winner, at_fault }: Outcome, sprt: Option<Sprt>) {
-        if self.games.contains_key(&number) {
-            return;
-        }
-        let half_points = winner.map_or(1, |winner| 2 - 2 * seat(number, winner));
-        self.games.insert(number, half_points);
-        self.results[half_points] += 1;
-        if let Some(color) = at_fault {
-            self.faults[seat(number, color)] += 1;
-        }
-        if let Some(other) = self.games.get(&(number ^ 1)) {
-            self.pairs.0[half_points + other] += 1;
-            self.verdict = self.verdict.or_else(|| sprt?.verdict(&self.pairs));
-        }
-    }
-}
+/// Whatever stops the match may stop its engines too, and they may be the first to go. A fault this long before the
+/// interrupt is not theirs.
+const INTERRUPT_GRACE: Duration = Duration::from_millis(250);
 
 pub struct Runner<'a> {
     conditions: &'a Conditions,
@@ -107,7 +70,7 @@ impl<'a> Runner<'a> {
             conditions: self.conditions,
             interrupt: self.interrupt.clone(),
             names: self.names.clone(),
-            numbers: (0..games).filter(|number| !self.standings.games.contains_key(number)).collect(),
+            numbers: (0..games).filter(|&number| !self.standings.has(number)).collect(),
             next: AtomicUsize::new(0),
             closed: AtomicBool::new(self.standings.verdict.is_some()),
         };
@@ -123,7 +86,7 @@ impl<'a> Runner<'a> {
                     journal.append(self.conditions, &played).map_err(|error| journal_error(path, &error))?;
                 }
                 let Finished { winner, at_fault, .. } = played.finished;
-                self.standings.add(Outcome { number: played.number, winner, at_fault }, self.sprt);
+                self.standings.add(Outcome::new(played.number, &played.game, winner, at_fault), self.sprt);
                 schedule.closed.fetch_or(self.standings.verdict.is_some(), Relaxed);
                 report(&played, &self.standings);
                 Ok(())
@@ -175,8 +138,9 @@ impl Schedule<'_> {
     /// `None` if the match was interrupted.
     fn play(&self, number: usize, players: &mut [Option<Player>; 2]) -> Result<Option<Played>, MatchError> {
         let openings = &self.conditions.openings;
-        let mut table = Table::new(self.conditions, &openings[number / 2 % openings.len()]);
         let seats = ByColor::new_with(|color| seat(number, color));
+        let controls = seats.map(|seat| self.conditions.control_of(seat));
+        let mut table = Table::new(self.conditions, controls, &openings[number / 2 % openings.len()]);
         let ready = seats.map(|seat| self.prepare(seat, players[seat].take()));
         let finished = match (&ready.white, &ready.black) {
             (Ok(white), Ok(black)) => table.play(ByColor { white, black }),
@@ -190,6 +154,8 @@ impl Schedule<'_> {
             }
             players[seat] = player.ok();
         }
+        let is_interrupted = || self.interrupt.recv_timeout(INTERRUPT_GRACE) == Err(RecvTimeoutError::Disconnected);
+        let finished = finished.filter(|finished| finished.termination != ABANDONED || !is_interrupted());
         let (names, game) = (seats.map(|seat| self.names[seat].clone()), table.game().clone());
         Ok(finished.map(|finished| Played { number, names, game, comments: table.comments, finished }))
     }

@@ -18,9 +18,8 @@ pub struct Reading {
 
 /// A reading for each move that has one.
 pub fn readings(record: &Record) -> Vec<Option<Reading>> {
-    let clocks: Vec<Option<Duration>> =
-        record.comments.iter().map(|comment| ChessClock::read_comment(comment)).collect();
     let control = record.tag("TimeControl").and_then(|text| text.parse::<TimeControl>().ok());
+    let clocks = ChessClock::read_comments(&record.comments, control.as_ref());
     let start = control.map(|control| control.period(0).time).or(clocks.iter().copied().flatten().next());
     let limit = (start.unwrap_or_default() / TROUBLE_DIVISOR).min(MAX_TROUBLE);
     clocks.into_iter().map(|left| left.map(|left| Reading { left, is_trouble: left < limit })).collect()

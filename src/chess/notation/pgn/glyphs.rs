@@ -1,6 +1,6 @@
 //! Annotation signs, and the numbers that PGN has for them.
 
-use crate::chess::notation::san::plain_letter;
+use crate::chess::notation::written::plain_letter;
 
 /// Longer signs come before those that they start with.
 const SIGNS: [(&str, u8); 25] = [

@@ -26,7 +26,10 @@ pub enum Token<'a> {
     Signs(&'a str),
     /// Something that should be a move. Every way to write a pass is `PASS`.
     Word(&'a str),
-    BadTag,
+    /// A forum's `[pgn]` or `[/pgn]`.
+    Wrapper,
+    /// Anything else that starts with a square bracket.
+    BadTag(&'a str),
     UnclosedComment,
 }
 
@@ -44,6 +47,8 @@ pub struct Lexer<'a> {
     line: usize,
     /// The line that the last token ended on.
     last_line: usize,
+    /// How many variations are open.
+    depth: usize,
 }
 
 /// Joined files leave byte-order marks inside, DOS leaves its end-of-file mark, and web pages leave unseen spaces.
@@ -51,8 +56,13 @@ pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || "\u{feff}\u{1a}\u{200b}".contains(c)
 }
 
+/// A result with a plain hyphen and no spaces.
+pub fn plain_result(word: &str) -> String {
+    word.replace(['\u{2011}', '\u{2013}', '\u{2014}', '\u{2212}', ':'], "-").replace(' ', "")
+}
+
 pub fn parse_result(word: &str) -> Option<&'static str> {
-    match word.replace(['\u{2011}', '\u{2013}', '\u{2014}', '\u{2212}', ':'], "-").replace(' ', "").as_str() {
+    match plain_result(word).as_str() {
         "1-0" => Some("1-0"),
         "0-1" => Some("0-1"),
         "1/2-1/2" | "1/2" | "\u{bd}" | "\u{bd}-\u{bd}" | "0.5-0.5" => Some("1/2-1/2"),
@@ -93,15 +103,32 @@ fn parse_tag(line: &str) -> Option<(&str, String, usize)> {
             {
                 return Some((name, value, line.len() - after.len()));
             }
+            '\n' => value.push(' '),
             c => value.push(c),
         }
     }
 }
 
+/// The length of the malformed tag that starts `line`. It stops short of other tags and of moves.
+fn bad_tag_length(line: &str) -> usize {
+    let is_end = |&end: &usize| {
+        let rest = line[end..].trim_start();
+        rest.starts_with(|c: char| c.is_ascii_digit() || "[{".contains(c)) || !rest.contains(']')
+    };
+    line.match_indices(']').map(|(at, _)| at + 1).find(is_end).unwrap_or(line.len())
+}
+
+/// The length of the wrapper that starts `line`. One may have attributes, as in `[pgn height=500]`.
+fn wrapper_length(line: &str) -> Option<usize> {
+    let (inside, _) = line.split_once(']')?;
+    let name = inside.trim_start_matches(['[', '/']).split([' ', '=']).next()?;
+    ["pgn", "code"].iter().any(|known| name.eq_ignore_ascii_case(known)).then_some(inside.len() + 1)
+}
+
 impl<'a> Lexer<'a> {
     /// `line` is the one that `text` starts on.
     pub fn new(text: &'a str, line: usize) -> Self {
-        Self { length: text.len(), rest: text, line, last_line: 0 }
+        Self { length: text.len(), rest: text, line, last_line: 0, depth: 0 }
     }
 
     fn take(&mut self, length: usize) -> &'a str {
@@ -117,15 +144,21 @@ impl<'a> Lexer<'a> {
 
     fn tag(&mut self) -> Token<'a> {
         let head = &self.rest[..self.rest.floor_char_boundary(MAX_TAG_BYTES)];
-        match parse_tag(&head[..head.find('\n').unwrap_or(head.len())]) {
-            Some((name, value, length)) => {
-                self.take(length);
-                Token::Tag(name, value)
-            }
-            None => {
-                self.take_until(|c| c == '\n');
-                Token::BadTag
-            }
+        let mut lines = head.split('\n');
+        let line = lines.next().unwrap_or_default();
+        // Mail and editors wrap a long tag.
+        let wrapped = || {
+            let next = lines.next().filter(|next| !line.contains(']') && !next.contains('['))?;
+            parse_tag(&head[..line.len() + 1 + next.len()])
+        };
+        if let Some((name, value, length)) = parse_tag(line).or_else(wrapped) {
+            self.take(length);
+            Token::Tag(name, value)
+        } else if let Some(length) = wrapper_length(line) {
+            self.take(length);
+            Token::Wrapper
+        } else {
+            Token::BadTag(self.take(bad_tag_length(line)).trim_end())
         }
     }
 
@@ -141,15 +174,25 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Takes a move number with its dots, which the move may follow with no space.
+    /// Takes a move number with its dots, or as in `1)`, `1:` and `1-`. The move may follow with no space.
     fn number(&mut self) -> Option<Token<'a>> {
         let after = self.rest.trim_start_matches(|c: char| c.is_ascii_digit());
         let digits = &self.rest[..self.rest.len() - after.len()];
-        let is_bare = digits.len() <= MAX_BARE_DIGITS && after.chars().next().is_none_or(is_blank);
-        // No number starts with a zero, but castling may.
-        let is_number = !digits.starts_with('0') && (is_bare || after.starts_with(['.', '\u{2026}']));
-        let number = digits.parse().ok().filter(|_| is_number)?;
-        self.take(self.rest.len() - after.trim_start_matches(['.', '\u{2026}']).len());
+        let (number, mut signs) = (digits.parse().ok()?, after.chars());
+        let (sign, next) = (signs.next(), signs.next());
+        let is_short = digits.len() <= MAX_BARE_DIGITS && number > 0;
+        let is_before_a_move = next.is_none_or(|c| is_blank(c) || c.is_alphabetic());
+        let rest = match sign {
+            // `0.5-0.5` is a result.
+            Some('.' | '\u{2026}') if number > 0 || digits == "0" && next != Some('5') => {
+                after.trim_start_matches(['.', '\u{2026}'])
+            }
+            Some(')') if is_short && self.depth == 0 => &after[1..],
+            Some(':' | '-') if is_short && is_before_a_move => &after[1..],
+            _ if is_short && sign.is_none_or(is_blank) => after,
+            _ => return None,
+        };
+        self.take(self.rest.len() - rest.len());
         Some(Token::Number(number))
     }
 
@@ -197,6 +240,7 @@ impl<'a> Iterator for Lexer<'a> {
                 '{' => Some(self.comment()),
                 bracket @ ('(' | ')') => {
                     self.take(1);
+                    self.depth = if bracket == '(' { self.depth + 1 } else { self.depth.saturating_sub(1) };
                     Some(if bracket == '(' { Token::VariationStart } else { Token::VariationEnd })
                 }
                 _ => self.word(),

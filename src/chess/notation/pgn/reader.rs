@@ -3,8 +3,10 @@
 use std::iter::Peekable;
 
 use super::glyphs::{NOVELTY, split_signs};
-use super::lexer::{Lexeme, Lexer, Token, parse_result};
-use super::{Entry, PgnError, Record, Unread, mentions_a_move};
+use super::lexer::{Lexeme, Lexer, Token, parse_result, plain_result};
+use super::prose::is_like_a_move;
+use super::{Entry, PgnError, Record, Unread, board_signal, mentions_a_move};
+use crate::chess::clock::ChessClock;
 use crate::chess::notation::epd::is_position;
 use crate::chess::notation::{Letters, parse_san};
 use crate::chess::rules::Game;
@@ -13,6 +15,7 @@ const MAX_VARIATION_DEPTH: usize = 100;
 /// A variation takes hundreds of times the memory of its text, so the limit on text is not enough.
 const MAX_PLIES_IN_ALL: usize = 250_000;
 const BAD_TAG: &str = "a tag must look like [Name \"value\"]";
+const DOUBLE_FORFEIT: &str = "0-0";
 
 struct Parser<'a> {
     text: &'a str,
@@ -26,6 +29,8 @@ struct Parser<'a> {
     /// The main line's last move number, and how many words it has had.
     number: Option<u32>,
     words: usize,
+    /// Whether the last token taken, and the one before it, were move numbers.
+    were_numbers: [bool; 2],
     /// The moves that have been tried, in every line.
     plies: usize,
     remarks: Vec<PgnError>,
@@ -35,7 +40,7 @@ struct Parser<'a> {
 pub fn read_pgn(mut text: &str) -> impl Iterator<Item = Result<Record, PgnError>> {
     let mut line = 1;
     std::iter::from_fn(move || {
-        Lexer::new(text, line).find(|lexeme| !matches!(lexeme.token, Token::Comment(_)))?;
+        Lexer::new(text, line).find(|lexeme| !matches!(lexeme.token, Token::Comment(_) | Token::Wrapper))?;
         let (entry, length) = read_game(text, line, &Letters::default());
         line += text[..length].matches('\n').count();
         text = &text[length..];
@@ -54,9 +59,15 @@ pub fn read_game(text: &str, line: usize, letters: &Letters) -> (Entry, usize) {
     } else if record.tags.is_empty() && record.game.plies() == 0 && record.result.is_none() {
         fault = Some(PgnError { line, cause: "the text here has neither tags nor moves".into() });
     }
-    parser.last_comments(&mut record, fault.is_none());
     let tagged = record.tag("Result").and_then(parse_result);
     record.result = record.result.filter(|&result| result != "*").or(tagged).or(record.result);
+    let after_fault = fault.as_ref().map(|_| &text[parser.recorded..parser.taken]);
+    if !is_refused && let Some(cause) = board_signal::remove(&mut record, after_fault, letters) {
+        parser.remarks.push(PgnError { line: fault.take().map_or(line, |fault| fault.line), cause });
+    }
+    parser.last_comments(&mut record, fault.is_none());
+    let clock_doubt = ChessClock::doubt_about_comments(&record.comments, record.tag("TimeControl"));
+    parser.remarks.extend(clock_doubt.map(|cause| PgnError { line, cause }));
     let unread = match fault {
         None => Unread::Nothing,
         Some(_) if is_refused => Unread::Game(text[..parser.taken].trim().to_owned()),
@@ -81,12 +92,25 @@ impl<'a> Parser<'a> {
     fn new(text: &'a str, line: usize, letters: &'a Letters) -> Self {
         let lexemes = Lexer::new(text, line).peekable();
         let remarks = Vec::new();
-        Self { text, lexemes, letters, taken: 0, recorded: 0, depth: 0, number: None, words: 0, plies: 0, remarks }
+        Self {
+            text,
+            lexemes,
+            letters,
+            taken: 0,
+            recorded: 0,
+            depth: 0,
+            number: None,
+            words: 0,
+            were_numbers: [false; 2],
+            plies: 0,
+            remarks,
+        }
     }
 
     fn next_if(&mut self, wanted: impl FnOnce(&Lexeme<'a>) -> bool) -> Option<Lexeme<'a>> {
         let lexeme = self.lexemes.next_if(wanted)?;
         self.taken = lexeme.span.end;
+        self.were_numbers = [matches!(lexeme.token, Token::Number(_)), self.were_numbers[0]];
         match lexeme.token {
             Token::VariationStart => self.depth += 1,
             Token::VariationEnd => self.depth = self.depth.saturating_sub(1),
@@ -96,9 +120,9 @@ impl<'a> Parser<'a> {
         Some(lexeme)
     }
 
-    /// The next token, unless it is a tag and so belongs to the next game.
+    /// The next token, unless it is a tag or a wrapper and so ends this game.
     fn next_in_game(&mut self) -> Option<Lexeme<'a>> {
-        self.next_if(|lexeme| !matches!(lexeme.token, Token::Tag(..)))
+        self.next_if(|lexeme| !matches!(lexeme.token, Token::Tag(..) | Token::Wrapper))
     }
 
     /// Reads all the tags, and returns the first fault among them.
@@ -106,7 +130,8 @@ impl<'a> Parser<'a> {
         let (mut outcome, mut comments) = (Ok(()), Vec::new());
         while let Some(Lexeme { token, line, .. }) = self.next_if(|lexeme| match lexeme.token {
             Token::Tag(name, _) => name != "Event" || record.tag(name).is_none(),
-            _ => matches!(lexeme.token, Token::Comment(_) | Token::BadTag),
+            Token::Wrapper => record.tags.is_empty(),
+            _ => matches!(lexeme.token, Token::Comment(_) | Token::BadTag(_)),
         }) {
             let read = match token {
                 Token::Comment(text) => {
@@ -117,13 +142,55 @@ impl<'a> Parser<'a> {
                     record.heading.append(&mut comments);
                     record.read_tag(name, &value)
                 }
-                _ => Err(BAD_TAG.into()),
+                Token::BadTag(text) => self.excuse_tag(text, line).map(|()| record.heading.push(text.to_owned())),
+                _ => Ok(()),
             };
             outcome = outcome.and(read.map_err(|cause| PgnError { line, cause }));
         }
         comments.iter().for_each(|text| record.read_comment(text));
         self.recorded = self.taken;
         outcome
+    }
+
+    /// Makes a note of a malformed tag, which is then kept as text. One that the moves may depend on is a fault.
+    fn excuse_tag(&mut self, text: &str, line: usize) -> Result<(), String> {
+        let name = text.trim_start_matches(['[', ' ']).to_lowercase();
+        let sets_up =
+            name.starts_with("fen") || name.starts_with("variant") || name.split([' ', '"', '[']).any(is_position);
+        if sets_up || !text.ends_with(']') && mentions_a_move(&text[1..]) {
+            return Err(BAD_TAG.into());
+        }
+        self.remarks.push(PgnError { line, cause: format!("{BAD_TAG}, so {text:.60} is kept as text") });
+        Ok(())
+    }
+
+    /// Whether nothing after the last token taken could go on with the game.
+    fn is_at_end(&self) -> bool {
+        let next = Lexer::new(&self.text[self.taken..], 1).find(|lexeme| !matches!(lexeme.token, Token::Comment(_)));
+        next.is_none_or(|next| match next.token {
+            Token::Tag(..) | Token::BadTag(_) | Token::Wrapper => true,
+            Token::Number(1) | Token::Signs(_) => next.line > 1,
+            Token::Word(word) => next.line > 1 && !is_like_a_move(word),
+            _ => false,
+        })
+    }
+
+    /// Whether `word` is a result that PGN does not have, such as a double forfeit's `0-0`, which looks like castling.
+    fn is_odd_result(&mut self, record: &Record, word: &str, line: usize) -> bool {
+        if record.tags.is_empty() || !word.starts_with(['0', '1', '\u{bd}']) || !self.is_at_end() {
+            return false;
+        }
+        let (word, tag) = (plain_result(word), record.tag("Result").unwrap_or_default());
+        let is_move = parse_san(record.game.position(), &word).is_ok();
+        if is_move && self.were_numbers[1] || parse_result(tag).is_some_and(|result| result != "*") {
+            return false;
+        } else if word == plain_result(tag) {
+            return true;
+        } else if is_move && word == DOUBLE_FORFEIT {
+            let cause = "the last 0-0 is read as castling; for a double forfeit, the Result tag must say 0-0";
+            self.remarks.push(PgnError { line, cause: cause.into() });
+        }
+        !is_move && word == DOUBLE_FORFEIT && record.game.plies() == 0
     }
 
     /// Whether the next line begins another game or position, although this game has had no result.
@@ -139,7 +206,8 @@ impl<'a> Parser<'a> {
             .next()
             .is_some_and(|number| number.contains("..") || number.contains('\u{2026}'));
         match next.token {
-            Token::Number(1) => self.words > 1 || record.tags.is_empty() && !is_blacks_move,
+            Token::Number(1) if record.tags.is_empty() => self.words > 1 || !is_blacks_move,
+            Token::Number(1) => self.words > 1 && (has_failed || self.starts_a_list(record, text, line)),
             _ if is_position(text) => true,
             Token::Word(_) if is_bare_list => has_failed || self.starts_a_list(record, text, line),
             _ => false,
@@ -179,7 +247,12 @@ impl<'a> Parser<'a> {
                     continue;
                 }
                 Token::Number(_) => {}
-                Token::Word("N") if !self.may_be_a_knight(record) => record.read_glyph(NOVELTY),
+                Token::Word(word) if is_main && self.is_odd_result(record, word, lexeme.line) => {
+                    record.result = Some("*");
+                    break;
+                }
+                Token::Word("TN") => record.read_glyph(NOVELTY),
+                Token::Word("N") if self.is_novelty(record, lexeme.line) => record.read_glyph(NOVELTY),
                 Token::Word(word) => self.play(record, word).map_err(|cause| fault(&cause))?,
                 Token::Glyph(glyph) => record.read_glyph(glyph),
                 Token::Signs(signs) => match split_signs(signs).1[..] {
@@ -199,7 +272,11 @@ impl<'a> Parser<'a> {
                 Token::VariationEnd if is_main => return Err(fault("a closing bracket ends no variation")),
                 Token::VariationEnd => break,
                 Token::UnclosedComment => return Err(fault("a comment has no closing brace")),
-                Token::Tag(..) | Token::BadTag => return Err(fault(BAD_TAG)),
+                Token::BadTag(text) => {
+                    self.excuse_tag(text, lexeme.line).map_err(|cause| fault(&cause))?;
+                    record.read_comment(text);
+                }
+                Token::Tag(..) | Token::Wrapper => return Err(fault(BAD_TAG)),
             }
             if is_main {
                 self.recorded = self.taken;
@@ -224,10 +301,17 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Whether a lone `N` could be the start of `N f3`, and not the sign of a novelty.
-    fn may_be_a_knight(&mut self, record: &Record) -> bool {
-        let Some(Token::Word(next)) = self.lexemes.peek().map(|lexeme| &lexeme.token) else { return false };
-        parse_san(record.game.position(), &format!("N{next}")).is_ok()
+    /// Whether a lone `N` is the sign of a novelty, and not the start of `N f3`.
+    fn is_novelty(&mut self, record: &Record, line: usize) -> bool {
+        let Some(&Token::Word(next)) = self.lexemes.peek().map(|lexeme| &lexeme.token) else { return true };
+        let is_legal = |text: &str| parse_san(record.game.position(), text).is_ok();
+        if !is_legal(&format!("N{next}")) {
+            return true;
+        }
+        let follows_a_move = !self.were_numbers[1] && record.game.plies() > 0;
+        let cause = format!("N {next} is read as a novelty's sign and then {next}, not as N{next}");
+        self.remarks.extend((follows_a_move && is_legal(next)).then_some(PgnError { line, cause }));
+        follows_a_move && is_legal(next)
     }
 
     /// Reads the variation that `opening` began. One that cannot be played is kept as a comment.

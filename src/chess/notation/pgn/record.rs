@@ -1,7 +1,8 @@
 //! A game as it was written down.
 
-use super::glyphs::split_signs;
+use super::glyphs::{NOVELTY, split_signs};
 use super::lexer::PASS;
+use super::variants::has_ordinary_rules;
 use crate::chess::notation::{Letters, SanError, move_number, parse_fen, parse_san};
 use crate::chess::rules::{Game, Move, Repair};
 
@@ -37,14 +38,6 @@ pub struct Annotation {
     pub variations: Vec<Record>,
 }
 
-/// Whether a `Variant` tag means chess or Chess960.
-fn is_chess(variant: &str) -> bool {
-    const CHESS: [&str; 8] = ["standard", "chess", "normal", "classical", "fromposition", "oddschess", "?", ""];
-    const CHESS960: [&str; 3] = ["chess960", "960", "freestyle"];
-    let name = variant.trim().to_lowercase().replace([' ', '-'], "");
-    CHESS.contains(&name.as_str()) || CHESS960.contains(&name.as_str()) || name.starts_with("fischer")
-}
-
 impl Record {
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.tags.iter().find(|(found, _)| found.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
@@ -69,17 +62,27 @@ impl Record {
 
     pub(super) fn read_tag(&mut self, name: &str, value: &str) -> Result<(), String> {
         self.tags.push((name.to_owned(), value.to_owned()));
-        if name.eq_ignore_ascii_case("FEN") && !value.trim().is_empty() {
+        if name.eq_ignore_ascii_case("FEN") && !matches!(value.trim(), "" | "?" | "-") {
             let (start, repairs) = parse_fen(value).map_err(|error| format!("the FEN tag: {error}"))?;
             (self.game, self.repairs) = (Game::starting_at(start), repairs);
         }
-        if name.eq_ignore_ascii_case("Variant") && !is_chess(value) {
+        if name.eq_ignore_ascii_case("Variant") && !has_ordinary_rules(value) {
             return Err(format!("the variant \"{value:.40}\" is not chess or Chess960"));
         }
         Ok(())
     }
 
+    /// An `N` that is joined to a move marks a novelty, unless it can be a promotion.
     pub(super) fn read_move(&mut self, word: &str, letters: &Letters) -> Result<(), String> {
+        self.read_plain_move(word, letters).or_else(|fault| {
+            let novelty = word.strip_suffix('N').filter(|mv| !mv.ends_with('='));
+            novelty.and_then(|mv| self.read_plain_move(mv, letters).ok()).ok_or(fault)?;
+            self.read_glyph(NOVELTY);
+            Ok(())
+        })
+    }
+
+    fn read_plain_move(&mut self, word: &str, letters: &Letters) -> Result<(), String> {
         let position = self.game.position();
         let fault = |verdict: &str, cause: &dyn std::fmt::Display| {
             format!("{} {word:.24} {verdict}: {cause}", move_number(position))

@@ -46,7 +46,7 @@ fn a_fault_names_its_line_and_spoils_only_its_own_game() {
         ("1. e4 {open\n1-0", "line 2: a comment has no closing brace"),
         ("1. e4 (1. d4 1-0", "line 2: a variation has no closing bracket"),
         ("1. e4 ) *", "line 2: a closing bracket"),
-        ("[White no quotes]\n1. e4 *", "line 2: a tag must"),
+        ("[FEN 4k3/8/8/8/8/8/4P3/4K3 w - -]\n1. e4 *", "line 2: a tag must"),
         ("[FEN \"8/8/8/8/8/8/8/8 w - -\"]\n*", "line 2: the FEN tag: impossible position"),
         ("[Variant \"Atomic\"]\n1. e4 *", "line 2: the variant"),
     ] {
@@ -74,7 +74,7 @@ fn a_file_of_positions_may_have_comments_and_any_line_ending() {
 }
 
 fn entries(text: &str) -> Vec<Entry> {
-    Reader::new(text.as_bytes(), Letters::default()).unwrap().map(Result::unwrap).collect()
+    Reader::new(text.as_bytes(), Letters::default()).map(Result::unwrap).collect()
 }
 
 #[test]
@@ -131,11 +131,11 @@ fn titles_lists_and_positions_are_told_apart() {
 #[test]
 fn a_stream_is_read_a_little_at_a_time_and_keeps_count_of_its_lines() {
     let game = format!("[Event \"a\"]\n1. e4 {{{}}} e5 *\n", "long ".repeat(1000));
-    let text = format!("{}1. e4 {{{}}} e4", game.repeat(200), "longer ".repeat(100_000));
+    let text = format!("{}1. e4 {{{}}} e4", game.repeat(400), "longer ".repeat(200_000));
     let mut rest = text.as_bytes();
-    assert!(Reader::new(&mut rest, Letters::default()).unwrap().next().is_some() && rest.len() > text.len() / 2);
+    assert!(Reader::new(&mut rest, Letters::default()).next().is_some() && rest.len() > text.len() / 2);
     let games = outline(&text);
-    assert!(games[..200].iter().all(|plies| plies == "2") && games[200].starts_with("line 401: 1... e4"));
+    assert!(games[..400].iter().all(|plies| plies == "2") && games[400].starts_with("line 801: 1... e4"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Square, attacks};
 
-use super::Written;
+use crate::chess::notation::written::Written;
 use crate::chess::rules::Position;
 
 /// Each origin and target that `text` could mean, among the mover's men. Castling is a move of the king.
@@ -13,7 +13,7 @@ pub fn paths_meant(position: &Position, text: &str) -> Vec<(Square, Square)> {
             let king = position.king(position.turn());
             return vec![(king, Square::from_coords(side.king_to_file(), king.rank()))];
         }
-        None => return Vec::new(),
+        Some(Written::Capture { .. }) | None => return Vec::new(),
     };
     let own = position.by_color(position.turn()).without(to);
     let men: Bitboard = own.into_iter().filter(|&from| written.could_start(position, from)).collect();
