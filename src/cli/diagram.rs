@@ -10,12 +10,13 @@ use super::complain;
 use super::input::{Reading, Source, Tally};
 use super::output::{Format, Guard, Kind};
 use crate::chess::notation::{Unread, parse_board};
-use crate::tools::diagram::{Arrow, Diagram, Paper, Set, Sheets};
+use crate::tools::diagram::{Arrow, Diagram, Paper, Puzzle, Set, Sheets, Worksheet};
 
 const DIAGRAM: Kind = Kind { name: "diagram", format: Format::Markup };
+const MAX_PUZZLES: usize = 10_000;
 const IMAGE_EXTENSIONS: [&str; 4] = ["pdf", "png", "jpg", "svg"];
 
-/// Draw a position as SVG, or make a board and pieces to print
+/// Draw a position as SVG, or make a worksheet or a board and pieces to print
 #[derive(clap::Args)]
 pub struct Args {
     /// A FEN or just its board, a move list, a file of FEN, EPD or PGN, or - for standard input [default: the usual start]
@@ -43,13 +44,16 @@ pub struct Args {
     #[command(flatten)]
     reading: Reading,
     /// Make a web page that prints a board, pieces to cut out and the rules at true size
-    #[arg(long, help_heading = "Sheets", conflicts_with_all = ["input", "game", "flip", "arrow", "no_coordinates", "size"])]
+    #[arg(long, help_heading = "Sheets", group = "sheets", conflicts_with_all = ["input", "game", "flip", "arrow", "no_coordinates", "size"])]
     print: bool,
+    /// Make a web page that prints each position of the input to be solved, and the answers on a page of their own
+    #[arg(long, help_heading = "Sheets", group = "sheets", requires = "input", conflicts_with_all = ["game", "flip", "arrow", "size"])]
+    worksheet: bool,
     /// The game to print pieces and rules for
     #[arg(long, help_heading = "Sheets", requires = "print", default_value = "both")]
     set: Set,
     /// The paper to ask the browser for [default: whichever the printer has]
-    #[arg(long, help_heading = "Sheets", requires = "print", ignore_case = true)]
+    #[arg(long, help_heading = "Sheets", requires = "sheets", ignore_case = true)]
     paper: Option<Paper>,
 }
 
@@ -71,6 +75,18 @@ fn read_board(args: &Args, source: &Source) -> Result<Board> {
     Ok(item.entry.record.game.position().to_setup().board)
 }
 
+fn read_puzzles(args: &Args, source: &Source) -> Result<Vec<Puzzle>> {
+    let (mut tally, mut puzzles) = (Tally::default(), Vec::new());
+    for item in source.items(&args.reading) {
+        let item = item?;
+        tally.count(&item);
+        ensure!(puzzles.len() < MAX_PUZZLES, "a worksheet holds at most {MAX_PUZZLES} positions");
+        puzzles.push(Puzzle::new(&item.entry));
+    }
+    tally.conclude("drawn")?;
+    Ok(puzzles)
+}
+
 /// Refuses a name that promises another kind of image than the file will hold.
 fn check_extension(path: &Path, wanted: &str) -> Result<()> {
     let found = path.extension().unwrap_or_default();
@@ -84,10 +100,19 @@ pub fn run(args: &Args) -> Result<()> {
     let source = Source::of(args.input.as_deref().unwrap_or("startpos"));
     let (text, extension) = if args.print {
         (format!("{}\n", Sheets { paper: args.paper, set: args.set }), "html")
+    } else if args.worksheet {
+        let (puzzles, has_coordinates) = (&read_puzzles(args, &source)?, !args.no_coordinates);
+        (format!("{}\n", Worksheet { paper: args.paper, puzzles, has_coordinates }), "html")
     } else {
         let (board, viewer) = (&read_board(args, &source)?, Color::from_white(!args.flip));
         let has_coordinates = !args.no_coordinates;
-        (format!("{}\n", Diagram { board, viewer, has_coordinates, arrows: &args.arrow, pixels: args.size }), "svg")
+        (
+            format!(
+                "{}\n",
+                Diagram { board, viewer, has_coordinates, arrows: &args.arrow, pixels: args.size, has_pieces: true }
+            ),
+            "svg",
+        )
     };
     let Some(path) = &args.out else { return Ok(stdout().write_all(text.as_bytes())?) };
     ensure!(!source.is_file(path), "{} is the input, and will not be overwritten", path.display());

@@ -41,7 +41,7 @@ pub struct Args {
     /// Print one JSON object a line, in place of the summary
     #[arg(long)]
     json: bool,
-    /// Total this player's accuracy and kinds of mistake by phase, and make exercises of this player's moves only
+    /// Say what this player should study, and list and practise only their mistakes
     #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     player: Option<String>,
     #[command(flatten)]
@@ -81,7 +81,7 @@ struct ResultSink<'a> {
     tally: Tally,
     /// Whether an input could not be read to its end.
     is_input_missing: bool,
-    /// Those of the game in hand, so far.
+    /// Those of the game in hand so far, the last first.
     assessments: Vec<Assessment>,
 }
 
@@ -108,18 +108,18 @@ impl ResultSink<'_> {
             }
         };
         self.terminal.advance(plies.len(), is_recalled);
-        self.assessments.splice(..0, assessments);
+        self.assessments.extend(assessments.into_iter().rev());
         if plies.start > 0 {
             return Ok(());
         }
-        let (assessments, game) = (std::mem::take(&mut self.assessments), &item.entry.record.game);
+        let (assessments, game): (Vec<_>, _) = (self.assessments.drain(..).rev().collect(), &item.entry.record.game);
         if let Some(journal) = self.journal.lock().as_mut().filter(|_| !is_recalled) {
             let complaint = || cannot_write(&self.destinations.journal().unwrap_or_default());
             journal.record(game, &assessments).with_context(complaint)?;
         }
-        let report = Report::new(item.file.as_deref(), item.number, &item.entry, &assessments);
-        self.player.iter_mut().for_each(|player| player.add(&report));
-        self.outputs.add(&item.entry, &report, self.player.as_ref())?;
+        let mut report = Report::new(item.file.as_deref(), item.number, &item.entry, &assessments);
+        self.player.iter_mut().for_each(|player| player.add(self.outputs.games + 1, &mut report));
+        self.outputs.add(&item.entry, &report)?;
         self.terminal.suspend(|| self.tally.count(&item));
         self.terminal.print_game(&report, is_recalled)
     }
@@ -157,7 +157,11 @@ fn read_all(sources: &[Source], reading: &Reading) -> impl Iterator<Item = Resul
 fn review(args: &Args, listen: impl FnOnce() -> io::Result<Receiver<()>>) -> Result<()> {
     let sources = sources::gather(&args.games, &args.destinations)?;
     let limits = args.searching.limits().unwrap_or(Limits::nodes(DEFAULT_NODES));
-    let examiner = Examiner { limits, tablebases: args.searching.tablebases()? };
+    let examiner = Examiner {
+        limits,
+        tablebases: args.searching.tablebases()?,
+        prepares_practice: args.destinations.has_practice(),
+    };
     let (player, can_preview) =
         (args.player.as_deref().map(PlayerTotals::new), sources.iter().all(Source::can_be_read_twice));
     let (mut items, mut held) = (read_all(&sources, &args.reading), Vec::new());

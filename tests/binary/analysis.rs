@@ -1,9 +1,11 @@
 //! `passant analyse`, `review` and `diagram`. No test depends on an exact score.
 
 mod analyse;
+mod coaching;
 mod diagram;
 mod outputs;
 mod review;
+mod review_suites;
 mod suites;
 
 use serde_json::Value;

@@ -1,58 +1,39 @@
 // The review's pages and the printed sheets, in Chromium: `node --test tests/browser/pages.mjs`.
-// PASSANT names the binary, CHROMIUM the browser, and SCREENSHOTS a folder for pictures and PDFs to look at.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { after, test } from "node:test";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { DESKTOP, HOSTILE, PHONE, folder, keep, passant, visit } from "./support.mjs";
+import "./practice.mjs";
 
-const HOSTILE = "<script>alert(1)</script>";
 const GAMES = `[Event "</script><img src=x onerror=alert(2)>"]
 [White "${HOSTILE}"]
 [Black "Defender"]
 
-1. e4 {<b>bold</b> <!--} e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0
+1. e4 {<b>bold</b> <!--} e5 2. Bc4 Nc6 3. Qh5 {[%clk 1:30:10]} Nf6 {Best by test.} 4. Qxf7# 1-0
 
 [Event "Second"]
 [White "Anna"]
 [Black "Ben"]
 
 1. d4 d5 2. Ke3 *
-`;
-const DESKTOP = { width: 1280, height: 800 }, PHONE = { width: 360, height: 740 };
 
-const binary = resolve(process.env.PASSANT ?? fileURLToPath(new URL("../../target/debug/passant", import.meta.url)));
-const folder = mkdtempSync(join(tmpdir(), "passant-"));
-const keep = (name) => join(process.env.SCREENSHOTS ?? folder, name);
-const passant = (...words) => execFileSync(binary, words, { cwd: folder, stdio: "pipe" });
-const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath });
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
+[Event "Forfeit"]
+
+1-0
+
+[Event "Unread"]
+[Variant "Atomic"]
+
+1. e4 *
+`;
 
 writeFileSync(join(folder, "games.pgn"), GAMES);
 // The second game has an illegal move.
 const review = ["review", "games.pgn", "--nodes", "5000", "--html", "page.html", "--out-dir", "season", "--player", HOSTILE];
 assert.throws(() => passant(...review), { status: 1 });
-
-// Any error, dialog or request for more than the files themselves fails the test.
-async function visit(file, viewport, check) {
-  const page = await browser.newPage({ viewport }), faults = [];
-  page.on("console", (message) => faults.push(message.text()));
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
-  page.on("request", (request) => request.isNavigationRequest() && request.url().startsWith("file:") || faults.push(request.url()));
-  await page.goto(pathToFileURL(join(folder, file)).href);
-  await check(page);
-  assert.deepEqual(faults, []);
-  await page.close();
-}
 
 const plyOf = async (page) => {
   const [, turn, , , , move] = (await page.getAttribute("#board", "aria-label")).split(" ");
@@ -92,18 +73,65 @@ for (const [name, viewport] of Object.entries({ desktop: DESKTOP, phone: PHONE }
   }));
 }
 
+for (const [width, height] of [[375, 553], [390, 664]]) {
+  for (const colorScheme of ["light", "dark"]) {
+    test(`the board and the verdict are seen together at ${width} by ${height}, ${colorScheme}`, () => visit("page.html#ply=6", { width, height }, async (page) => {
+      const assertInView = async (...parts) => {
+        for (const part of parts) {
+          const box = await page.locator(part).boundingBox();
+          assert.ok(box.y >= 0 && box.y + box.height <= height && box.x + box.width <= width, `${part}: ${JSON.stringify(box)}`);
+        }
+      };
+      await assertInView("#board", "#controls", "#panel", "#reason", "#try");
+      assert.ok((await page.locator("#board").boundingBox()).width > 260);
+      await page.screenshot({ path: keep(`verdict-${width}-${colorScheme}.png`) });
+      await page.click("#try");
+      await assertInView("#board", "#actions", "#verdict");
+    }, { colorScheme }));
+  }
+}
+
+test("a line is entered and left by key, and the headline says where we are", () => visit("page.html#ply=6", DESKTOP, async (page) => {
+  assert.match(await page.innerText("#verdict"), /Better line \(green arrow\)[^]*Best reply \(red arrow\)/);
+  for (const [key, headline] of [["b", /^Better line: 3\.\.\./], ["ArrowRight", /^Better line: 4\./], ["Escape", /Nf6\?\? Blunder/], ["r", /^Best reply: 4\. Qxf7#/]]) {
+    await page.keyboard.press(key);
+    assert.match(await page.innerText(".headline"), headline);
+  }
+  await page.click("#leave-line");
+  assert.equal(await plyOf(page), 6);
+}));
+
+test("the move list holds still, and a reload keeps the move and the side", () => visit("page.html", DESKTOP, async (page) => {
+  const before = await page.locator("#moves").boundingBox();
+  for (const key of ["End", "p", "f"]) await page.keyboard.press(key);
+  assert.deepEqual(await page.locator("#moves").boundingBox(), before);
+  await page.reload();
+  assert.equal(await plyOf(page), 6);
+  assert.equal(await page.getAttribute("#board [data-square=h1]", "x"), "0");
+  await page.keyboard.press("ArrowLeft");
+  assert.match(await page.innerText("#verdict"), /1:30:10 left/);
+}));
+
+test("a game with nothing to review is not said to be free of mistakes", () => visit("page.html", DESKTOP, async (page) => {
+  for (const [index, words] of [[1, /could be read/], [2, /has no moves/], [3, /could not be read/]]) {
+    await page.selectOption("#games", { index });
+    assert.match(await page.innerText("#turning-points"), words);
+  }
+}));
+
 test("names and comments are shown as text", () => visit("page.html", DESKTOP, async (page) => {
   assert.equal(await page.innerText("h1"), `${HOSTILE} - Defender`);
   await page.keyboard.press("ArrowRight");
-  assert.match(await page.innerText("#verdict"), /<b>bold<\/b> <!--/);
+  assert.match(await page.innerText("#comment"), /Comment in the file\s+<b>bold<\/b> <!--/i);
+  assert.doesNotMatch(await page.innerText("#verdict"), /bold/);
   await page.selectOption("#games", { index: 1 });
   assert.match(await page.innerText("#fault"), /2\. Ke3 is illegal/);
 }));
 
 test("the index leads to each game and back", () => visit("season/index.html", PHONE, async (page) => {
-  assert.equal(await page.textContent("h2 >> nth=0"), `${HOSTILE}: 1 game`);
+  assert.equal(await page.textContent("h1"), `${HOSTILE}: 1 game`);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
-  await page.getByRole("link", { name: `${HOSTILE} - Defender` }).click();
+  await page.getByRole("link", { name: `${HOSTILE} - Defender` }).first().click();
   await page.waitForSelector("#moves button");
   assert.equal(await page.locator("#moves button").count(), 7);
   await page.getByRole("link", { name: "All games" }).click();

@@ -1,5 +1,6 @@
 //! Text to and from the rules' types.
 
+mod commands;
 mod coordinates;
 mod display;
 mod encoding;
@@ -16,6 +17,7 @@ mod tags;
 mod text;
 mod written;
 
+pub use commands::without_commands;
 pub use coordinates::{MoveError, NULL_MOVE};
 pub use display::{draw_board, write_perft};
 pub use encoding::decode;

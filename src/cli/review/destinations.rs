@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::folder::INDEX_NAME;
+use super::folder::{INDEX_NAME, PRACTICE_NAME};
 use crate::cli::input::Source;
 use crate::cli::output::Guard;
 use crate::system::replacement::folder_of;
@@ -22,7 +22,7 @@ pub struct Destinations {
     /// Write one web page with all the games
     #[arg(long, value_name = "FILE.html")]
     pub html: Option<PathBuf>,
-    /// Write an index page, a page for each game and the annotated games in this folder
+    /// Write an index page, a page for each game, a page to practise on and the annotated games in this folder
     #[arg(long, value_name = "FOLDER")]
     pub out_dir: Option<PathBuf>,
     /// Write the mistakes and blunders here as positions to solve
@@ -46,6 +46,11 @@ impl Destinations {
         [&self.out, &self.html, &self.exercises].into_iter().flatten().cloned()
     }
 
+    /// Whether any of them has exercises, which take searches of their own.
+    pub fn has_practice(&self) -> bool {
+        [&self.html, &self.out_dir, &self.exercises].into_iter().any(Option::is_some)
+    }
+
     /// A folder keeps its journal, so that games added next week are the only ones to cost time.
     pub fn keeps_journal(&self) -> bool {
         self.out_dir.is_some()
@@ -57,7 +62,7 @@ impl Destinations {
 
     /// Every file that will be written, but for the games' own pages.
     pub fn files(&self) -> Vec<PathBuf> {
-        let in_folder = [FOLDER_PGN, INDEX_NAME].into_iter().filter_map(|name| self.in_folder(name));
+        let in_folder = [FOLDER_PGN, INDEX_NAME, PRACTICE_NAME].into_iter().filter_map(|name| self.in_folder(name));
         self.named().chain(in_folder).chain(self.journal()).collect()
     }
 

@@ -1,4 +1,4 @@
-//! The pages of `--out-dir`: one for each game, and their index.
+//! The pages of `--out-dir`: one for each game, one to practise on, and their index.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -11,9 +11,11 @@ use crate::chess::notation::Record;
 use crate::cli::output::{Format, Guard, Kind, Output, cannot_write};
 use crate::cli::text::printable;
 use crate::system::storage::{has_contents, is_read_only};
-use crate::tools::review::{Index, IndexRow, PAGE_END, PlayerTotals, Report, page_game, page_start};
+use crate::tools::review::{Index, IndexRow, PAGE_END, PlayerTotals, Report, page_exercises, page_game, page_start};
 
 pub const INDEX_NAME: &str = "index.html";
+pub const PRACTICE_NAME: &str = "practice.html";
+const PRACTICE: Kind = Kind { name: "review practice", format: Format::Markup };
 const INDEX: Kind = Kind { name: "review index", format: Format::Markup };
 const GAME_PAGE: Kind = Kind { name: "reviewed game", format: Format::Markup };
 const MAX_SLUG_CHARS: usize = 60;
@@ -24,6 +26,7 @@ pub struct Folder {
     path: PathBuf,
     guard: Guard,
     index: Output,
+    practice: Output,
     rows: Vec<IndexRow>,
     /// The pages wait here end to end, in a file with no name, so that the earlier ones keep matching their index.
     spool: File,
@@ -46,8 +49,10 @@ fn is_own_page(path: &Path) -> bool {
 impl Folder {
     pub fn claim(path: &Path, guard: Guard) -> Result<Self> {
         let index = guard.claim(&path.join(INDEX_NAME), INDEX)?;
+        let mut practice = guard.claim(&path.join(PRACTICE_NAME), PRACTICE)?;
+        practice.add(page_start("Practice", true))?;
         let spool = tempfile::tempfile_in(path).with_context(|| cannot_write(path))?;
-        Ok(Self { path: path.to_owned(), guard, index, rows: Vec::new(), spool, pages: Vec::new() })
+        Ok(Self { path: path.to_owned(), guard, index, practice, rows: Vec::new(), spool, pages: Vec::new() })
     }
 
     /// The files that are named as pages are, whoever wrote them.
@@ -79,6 +84,7 @@ impl Folder {
         self.check_page(&name)?;
         let page = page_start(&report.title(), true) + &page_game(record, report) + PAGE_END;
         self.spool.write_all(page.as_bytes()).with_context(|| cannot_write(&self.path.join(&name)))?;
+        self.practice.add(page_exercises(record, report, Some(&name)))?;
         self.rows.push(IndexRow::new(name.clone(), report));
         self.pages.push((name, page.len()));
         Ok(())
@@ -91,10 +97,11 @@ impl Folder {
         stale.try_for_each(|path| fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display())))
     }
 
-    /// Writes the pages, and returns the index to be finished. A review that is not whole leaves an earlier one's.
-    pub fn finish(mut self, player: Option<&PlayerTotals>, is_whole: bool) -> Result<Output> {
+    /// Writes the pages, and returns the other two to be finished. A review that is not whole leaves an earlier one's.
+    pub fn finish(mut self, player: Option<&PlayerTotals>, is_whole: bool) -> Result<[Output; 2]> {
+        self.practice.add(PAGE_END)?;
         if !is_whole && has_contents(&self.index.path) {
-            return Ok(self.index);
+            return Ok([self.practice, self.index]);
         } else if is_whole {
             self.remove_stale_pages()?;
         }
@@ -110,6 +117,6 @@ impl Folder {
         }
         let player = player.filter(|player| player.games > 0);
         self.index.add(Index { rows: &self.rows, player, is_complete: is_whole }.to_string())?;
-        Ok(self.index)
+        Ok([self.practice, self.index])
     }
 }

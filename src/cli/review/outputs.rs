@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use shakmaty::Color;
 
 use super::destinations::Destinations;
 use super::folder::Folder;
@@ -43,13 +42,10 @@ impl Outputs {
         })
     }
 
-    pub fn add(&mut self, entry: &Entry, report: &Report, player: Option<&PlayerTotals>) -> Result<()> {
+    pub fn add(&mut self, entry: &Entry, report: &Report) -> Result<()> {
         self.games += 1;
         self.annotated.iter_mut().try_for_each(|file| file.add(annotate(entry, report)))?;
-        if let Some(file) = &mut self.exercises {
-            let is_wanted = |color: Color| player.is_none_or(|player| player.is_named(report.name(color)));
-            file.add(exercises(&entry.record, report, is_wanted))?;
-        }
+        self.exercises.iter_mut().try_for_each(|file| file.add(exercises(report)))?;
         if let Some(file) = &mut self.page {
             if self.games == 1 {
                 file.add(page_start(&report.title(), false))?;
@@ -68,7 +64,7 @@ impl Outputs {
         let exercises = self.exercises.filter(|_| player.is_none_or(|player| player.games > 0));
         self.page.iter_mut().try_for_each(|page| page.add(PAGE_END))?;
         let folder = self.folder.map(|folder| folder.finish(player, is_whole)).transpose()?;
-        for output in self.annotated.into_iter().chain(self.page).chain(exercises).chain(folder) {
+        for output in self.annotated.into_iter().chain(self.page).chain(exercises).chain(folder.into_iter().flatten()) {
             let name = output.path.display().to_string();
             if is_whole || !has_contents(&output.path) {
                 output.finish()?;

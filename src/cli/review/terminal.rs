@@ -11,10 +11,14 @@ use crate::chess::notation::number_line;
 use crate::cli::complain;
 use crate::cli::input::{Reading, Source};
 use crate::cli::text::{printable, to_json, wrap};
-use crate::tools::review::{Mark, MoveReport, PlayerTotals, Report};
+use crate::tools::review::{Mark, MoveReport, PlayerTotals, Report, Results};
 
 const BOLD: Style = Style::new().bold();
 const TEXT_WIDTH: usize = 80;
+const LABEL_WIDTH: usize = 34;
+const CELL_WIDTH: usize = 11;
+/// For each colour. The index and the JSON have them all.
+const OPENINGS: usize = 5;
 const INDENT: &str = "      ";
 
 pub struct Terminal {
@@ -39,11 +43,13 @@ fn wrapped(text: &str) -> String {
     wrap(text, TEXT_WIDTH - INDENT.len()).iter().map(|line| format!("{INDENT}{line}\n")).collect()
 }
 
-fn mark_text(mv: &MoveReport) -> Option<String> {
-    let (mark, better) = (mv.mark?, number_line(&mv.position, mv.better.as_ref()?));
-    let style = style(mark);
-    let hurry = mv.hurry();
-    let reason = mv.reason.as_deref().map_or(String::new(), wrapped);
+fn move_text(mv: &MoveReport) -> Option<String> {
+    let Some(mark) = mv.mark else {
+        let style = AnsiColor::Green.on_default().bold();
+        return Some(format!("  {style}{}{style:#}  {} ({})\n", mv.title(), mv.praise?.name(), mv.value()));
+    };
+    let (style, hurry, better) = (style(mark), mv.hurry(), number_line(&mv.position, mv.better_in_short(1)));
+    let reason = mv.explanation().as_deref().map_or(String::new(), wrapped);
     let head = format!("{style}{}{style:#}  {}{hurry} ({} to {})", mv.title(), mark.name(), mv.best.0, mv.value());
     Some(format!("  {head}\n{reason}{}", wrapped(&format!("Better: {better}"))))
 }
@@ -54,12 +60,13 @@ fn game_text(number: usize, report: &Report) -> String {
     let mut text = format!(
         "{BOLD}Game {number}: {}  {}{BOLD:#}{}\n",
         printable(&report.title()),
-        report.result,
+        report.outcome,
         printable(&occasion)
     );
     if report.moves.is_empty() {
         return text + "  It has no moves to review.\n";
     }
+    text.extend(report.opening_text().map(|opening| format!("  {opening}\n")));
     let width =
         Color::ALL.map(|color| report.name(color).chars().count()).into_iter().max().unwrap_or(0).min(TEXT_WIDTH);
     text += &format!("  {:width$}  Accuracy  Inaccuracies  Mistakes  Blunders\n", "");
@@ -79,14 +86,44 @@ fn game_text(number: usize, report: &Report) -> String {
             text += &format!("  Time trouble for {name} from move {from}: {marked} marked of {moves} made in it.\n");
         }
     }
-    text + "\n" + &report.moves.iter().filter_map(mark_text).collect::<String>()
+    text + "\n" + &report.moves.iter().filter(|mv| report.is_wanted(mv.mover)).filter_map(move_text).collect::<String>()
+}
+
+fn row<T: std::fmt::Display>(label: &str, cells: impl IntoIterator<Item = T>) -> String {
+    let cells: String = cells.into_iter().map(|cell| format!("{cell:>CELL_WIDTH$}")).collect();
+    format!("  {label:<LABEL_WIDTH$.LABEL_WIDTH$}{cells}\n")
+}
+
+fn results_row(label: &str, results: &Results) -> String {
+    row(label, [results.games.to_string(), format!(" {}", results.record()), results.shown_accuracy()])
 }
 
 fn player_text(player: &PlayerTotals) -> String {
-    let row = |(label, cells): &(String, Vec<String>)| {
-        format!("  {label:<30}{}\n", cells.iter().map(|cell| format!("{cell:>12}")).collect::<String>())
-    };
-    format!("{BOLD}{}{BOLD:#}\n{}", printable(&player.title()), player.table().iter().map(row).collect::<String>())
+    let mut text = format!("{BOLD}{}{BOLD:#}\n", printable(&player.title()));
+    text += &row("", ["Games", "Record", "Accuracy"]);
+    for (colour, results) in player.by_colour() {
+        text += &results_row(&format!("As {colour}"), results);
+        let openings = player.openings().into_iter().filter(|opening| opening.colour.eq_ignore_ascii_case(colour));
+        text.extend(
+            openings.take(OPENINGS).map(|opening| results_row(&format!("  {}", opening.name), opening.results)),
+        );
+    }
+    let Results { games, wins, .. } = player.won_positions;
+    text += &format!("\n  Won positions converted: {wins} of {games}\n");
+    if player.games > 1 {
+        text += "\n  Accuracy over time\n";
+        text.extend(
+            player.trend().iter().map(|period| {
+                row(&format!("  From {}", printable(&period.from)), [format!("{:.1}%", period.accuracy)])
+            }),
+        );
+    }
+    for (place, habit) in (1..).zip(player.habits()) {
+        text += if place == 1 { "\n  What to study\n" } else { "" };
+        text += &format!("    {place}. {BOLD}{}{BOLD:#}: {}\n", habit.name(), habit.cost());
+    }
+    text += &format!("\n{}", row("", ["Opening", "Middlegame", "Endgame", "All"]));
+    text + &player.table().iter().map(|line| row(&line.label, &line.cells)).collect::<String>()
 }
 
 impl Terminal {

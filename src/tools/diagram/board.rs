@@ -35,6 +35,8 @@ pub struct Diagram<'a> {
     pub has_coordinates: bool,
     pub arrows: &'a [Arrow],
     pub pixels: u32,
+    /// Whether it brings the pieces' drawings, or finds them in the page around it.
+    pub has_pieces: bool,
 }
 
 /// `e2e4`, `e2-e4:red`, or `e4` for a ring.

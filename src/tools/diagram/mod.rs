@@ -2,9 +2,11 @@
 
 mod board;
 mod sheets;
+mod worksheet;
 
 pub use board::{Arrow, Diagram};
 pub use sheets::{Paper, Set, Sheets};
+pub use worksheet::{Puzzle, Worksheet};
 
 use askama::Template;
 use shakmaty::{Color, Piece, Role};

@@ -26,9 +26,14 @@ pub struct Sheets {
     pub set: Set,
 }
 
+/// For CSS.
+pub fn page_size(paper: Option<Paper>) -> &'static str {
+    paper.map_or("auto", |paper| if paper == Paper::A4 { "A4" } else { "letter" })
+}
+
 impl Sheets {
     fn page_size(&self) -> &'static str {
-        self.paper.map_or("auto", |paper| if paper == Paper::A4 { "A4" } else { "letter" })
+        page_size(self.paper)
     }
 
     /// Each one's column and row, from the top left.

@@ -1,20 +1,13 @@
 //! A review as PGN: annotations that join the user's own, and can be taken out again.
 
-use shakmaty::{CastlingMode, Color};
+use shakmaty::Color;
 
-use super::exercises::CHALLENGE;
-use super::marker::{Marker, cut};
-use super::{MoveReport, Report, Value};
-use crate::chess::notation::{Entry, Record, parse_san, setup_tags, write_entry, write_pgn};
-use crate::chess::rules::{Game, Position};
+use super::marker::{Marker, cut, says};
+use super::pgn::{eval_command, full_tags, joined, line_from};
+use super::{MoveReport, Report};
+use crate::chess::notation::{Entry, Record, write_entry, write_pgn};
 
 const REVIEWED: &str = "Accuracy by Passant:";
-
-/// `[%eval 0.35]` or `[%eval #-3]`, as Lichess writes it. A mate on the board has none.
-pub(super) fn eval_command(value: Value) -> Option<String> {
-    let is_over = Color::ALL.into_iter().any(|color| value.mate_for(color) == Some(0));
-    (!is_over).then(|| format!("[%eval {}]", value.to_string().trim_start_matches('+')))
-}
 
 fn remove_eval(comment: &mut String) {
     if let Some(start) = comment.find("[%eval")
@@ -24,42 +17,22 @@ fn remove_eval(comment: &mut String) {
     }
 }
 
-fn joined(parts: impl IntoIterator<Item = String>) -> String {
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
-}
-
-/// The better line of a marked move that was played in `position`.
-pub(super) fn line_from(position: &Position, moves: &[String]) -> Record {
-    let mut line = Record { game: Game::starting_at(position.clone()), ..Record::default() };
-    let _ = moves.iter().try_for_each(|text| parse_san(line.game.position(), text).map(|mv| line.push(Some(mv))));
-    line
-}
-
-/// The tags that set up `start`, as Chess960 only if its castling needs that.
-pub(super) fn start_tags(start: &Position) -> Vec<(String, String)> {
-    setup_tags(start, start.castling_mode() == CastlingMode::Chess960)
-}
-
 fn annotate_move(record: &mut Record, ply: usize, mv: &MoveReport) {
     let (annotation, mut words) = (&mut record.annotations[ply], Vec::from_iter(eval_command(mv.value())));
-    if let (Some(mark), Some(verdict), Some(better)) = (mv.mark, mv.verdict(), &mv.better) {
-        let added = (!annotation.glyphs.contains(&mark.glyph())).then_some(mark.glyph());
+    let remarks = joined(mv.remarks());
+    if !remarks.is_empty() {
+        let added = mv.glyph().filter(|glyph| !annotation.glyphs.contains(glyph));
         annotation.glyphs.extend(added);
-        let marker = Marker::write(added.unwrap_or(0).into(), &verdict);
-        words.extend([verdict, marker]);
-
-        let mut line = line_from(&record.game.positions()[ply], better);
-        let marker = Marker::write(0, &write_pgn(&line));
-        if let Some(last) = line.comments.last_mut() {
-            *last = marker;
-            annotation.variations.push(line);
-        }
+        let marker = Marker::write(added.unwrap_or(0).into(), &remarks);
+        words.extend([remarks, marker]);
+    }
+    let mut line = line_from(&mv.position, mv.better.as_deref().unwrap_or_default());
+    if line.game.plies() > 0 {
+        let (last, marker) = (line.game.plies() - 1, Marker::write(0, &write_pgn(&line)));
+        line.comments[last] = marker;
+        annotation.variations.push(line);
     }
     record.comments[ply] = joined(words.into_iter().chain([record.comments[ply].clone()]));
-}
-
-fn says(pgn: &str, phrase: &str) -> bool {
-    pgn.split_whitespace().collect::<Vec<_>>().join(" ").contains(phrase)
 }
 
 /// Whether `pgn` holds games that a review has annotated.
@@ -67,23 +40,19 @@ pub fn is_annotated(pgn: &str) -> bool {
     says(pgn, REVIEWED)
 }
 
-/// Whether `pgn` holds a review's exercises.
-pub fn is_exercises(pgn: &str) -> bool {
-    says(pgn, CHALLENGE)
-}
-
 /// The entry as PGN, with the review's annotations before the user's own.
 pub fn annotate(entry: &Entry, report: &Report) -> String {
     let mut entry = entry.clone();
     let record = &mut entry.record;
-    // A bare position or list of moves needs tags to stand among other games.
-    if record.tags.is_empty() {
-        record.tags = vec![("Event".into(), "?".into()), ("Result".into(), report.result.into())];
-        record.tags.extend(start_tags(&record.game.positions()[0]));
+    if let Some(opening) = report.opening.filter(|_| record.tag("ECO").or(record.tag("Opening")).is_none()) {
+        record.tags.extend([("ECO".into(), opening.eco.into()), ("Opening".into(), opening.name.into())]);
     }
+    record.result = Some(report.outcome);
+    record.tags = full_tags(record);
     if !report.moves.is_empty() {
         let [white, black] = Color::ALL.map(|color| report.totals(color).shown_accuracy());
         let summary = format!("{REVIEWED} White {white}, Black {black}.");
+        let summary = joined([summary].into_iter().chain(report.opening.map(|opening| format!("{opening}."))));
         let marker = Marker::write(report.moves.len(), &summary);
         record.introduction = joined([summary, marker, record.introduction.clone()]);
     }

@@ -8,10 +8,10 @@ use std::io::{self, BufRead};
 use std::path::Path;
 
 use super::Assessment;
-use super::annotate::line_from;
 use super::marker::MAX_SIGNED_CHARS;
+use super::pgn::moves_of;
 use crate::chess::notation::{write_fen, write_line};
-use crate::chess::rules::{Game, Move, Position};
+use crate::chess::rules::{Game, Position};
 use crate::system::append_log::AppendLog;
 
 const HEADER: &str = "passant review journal 1";
@@ -34,8 +34,7 @@ fn read_line(line: &str) -> Option<(u64, &str)> {
 
 /// Whether `line` is legal from `position`, and spelt as a review spells it.
 fn is_own_line(position: &Position, line: &[String]) -> bool {
-    let moves: Vec<Move> = line_from(position, line).game.moves().iter().flatten().copied().collect();
-    write_line(position, &moves) == line
+    write_line(position, &moves_of(position, line)) == line
 }
 
 /// Whether a review of `game` could have given these verdicts. Their words go into files that must read back.
@@ -44,7 +43,8 @@ fn could_be_of(game: &Game, assessments: &[Assessment]) -> bool {
         assessment.criticism.as_ref().is_none_or(|criticism| {
             is_own_line(&around[0], &criticism.better)
                 && is_own_line(&around[1], &criticism.refutation)
-                && criticism.reason.as_ref().is_none_or(|reason| reason.text.len() <= MAX_SIGNED_CHARS)
+                && criticism.attempts.iter().all(|attempt| is_own_line(&around[0], &attempt.line))
+                && criticism.reason.as_ref().is_none_or(|reason| reason.text.len() <= MAX_SIGNED_CHARS / 2)
         })
     };
     assessments.len() == game.plies() && assessments.iter().zip(game.positions().windows(2)).all(fits)

@@ -20,6 +20,11 @@ fn checksum(text: &str) -> u32 {
     crc32fast::hash(text.split_whitespace().collect::<String>().as_bytes())
 }
 
+/// Whether `pgn` has `phrase`, however its lines are broken.
+pub fn says(pgn: &str, phrase: &str) -> bool {
+    pgn.split_whitespace().collect::<Vec<_>>().join(" ").contains(phrase)
+}
+
 /// Removes a range of `text`, and the spaces that it leaves.
 pub fn cut(text: &mut String, range: std::ops::Range<usize>) {
     *text = format!("{} {}", text[..range.start].trim_end(), text[range.end..].trim_start()).trim().to_owned();

@@ -4,11 +4,15 @@ use serde::{Serialize, Serializer};
 use shakmaty::{ByColor, Color};
 
 use super::clocks::readings;
-use super::reasons::Kind;
+use super::pgn::moves_of;
+use super::reasons::{Kind, POSITIONAL, point_of};
 use super::totals::{Phase, Totals, to_tenths};
 use super::value::Keyed;
-use super::{Assessment, Mark, Value};
-use crate::chess::notation::{Entry, NULL_MOVE, PASS, Unread, move_number, side_name, write_fen, write_ply};
+use super::verdict::{Attempt, Criticism};
+use super::{Assessment, Mark, Praise, Value};
+use crate::chess::notation::{
+    Entry, NULL_MOVE, PASS, Unread, is_result, move_number, result_text, side_name, write_fen, write_ply,
+};
 use crate::chess::opening::{Opening, Theory};
 use crate::chess::rules::Position;
 
@@ -27,6 +31,12 @@ pub struct Report {
     pub totals: Sides<Totals>,
     pub moves: Vec<MoveReport>,
     pub error: Option<String>,
+    /// The result, which a mate on the board gives if the input does not.
+    #[serde(skip)]
+    pub outcome: &'static str,
+    /// Which sides `--player` names, if it was given.
+    #[serde(skip)]
+    pub followed: Option<ByColor<bool>>,
 }
 
 #[derive(Serialize)]
@@ -52,17 +62,52 @@ pub struct MoveReport {
     pub reason: Option<String>,
     pub kind: Option<Kind>,
     pub missed: Option<bool>,
-    pub theory: bool,
+    pub praise: Option<Praise>,
+    /// The named line that it is a move of.
+    pub theory: Option<Opening>,
+    pub leaves_theory: bool,
     pub phase: Phase,
     pub clock: Option<f64>,
     pub time_trouble: bool,
     #[serde(skip)]
-    pub label: Option<&'static str>,
+    pub label: &'static str,
+    #[serde(skip)]
+    pub lesson: Lesson,
     #[serde(skip)]
     pub mover: Color,
     /// The one that it was played in.
     #[serde(skip)]
     pub position: Position,
+}
+
+/// What it takes to show a mistake, and to practise it.
+#[derive(Default)]
+pub struct Lesson {
+    /// How many plies of `better` and of `refutation` make their point.
+    better_plies: usize,
+    refutation_plies: usize,
+    pub merit: Option<String>,
+    pub attempts: Vec<Attempt>,
+}
+
+impl Lesson {
+    /// The move was played in `before`, and led to `after`.
+    fn new(criticism: &Criticism, before: &Position, after: &Position) -> Self {
+        let quoted =
+            |missed| criticism.reason.as_ref().filter(|reason| reason.missed == missed).map(|reason| reason.plies);
+        let point = |position, line| point_of(position, &moves_of(position, line));
+        Self {
+            better_plies: quoted(true).filter(|&plies| plies > 0).unwrap_or_else(|| point(before, &criticism.better)),
+            refutation_plies: (quoted(false).filter(|&plies| plies > 1).map(|plies| plies - 1))
+                .unwrap_or_else(|| point(after, &criticism.refutation)),
+            merit: criticism.merit.clone(),
+            attempts: criticism.attempts.clone(),
+        }
+    }
+}
+
+fn start_of(line: Option<&Vec<String>>, plies: usize) -> &[String] {
+    line.map_or(&[], |line| &line[..plies.min(line.len())])
 }
 
 fn as_map<S: Serializer>(tags: &[(String, String)], serializer: S) -> Result<S::Ok, S::Error> {
@@ -80,7 +125,36 @@ impl MoveReport {
 
     /// `12... Nf6??`
     pub fn title(&self) -> String {
-        format!("{} {}{}", self.number, self.san, self.mark.map_or("", Mark::sign))
+        format!("{} {}{}", self.number, self.san, self.sign())
+    }
+
+    pub fn sign(&self) -> &'static str {
+        self.mark.map(Mark::sign).or(self.praise.map(Praise::sign)).unwrap_or("")
+    }
+
+    pub fn glyph(&self) -> Option<u8> {
+        self.mark.map(Mark::glyph).or(self.praise.map(Praise::glyph))
+    }
+
+    /// The better line up to its point, or to `at_least` so many plies.
+    pub fn better_in_short(&self, at_least: usize) -> &[String] {
+        start_of(self.better.as_ref(), self.lesson.better_plies.max(at_least))
+    }
+
+    pub fn refutation_in_short(&self, at_least: usize) -> &[String] {
+        start_of(self.refutation.as_ref(), self.lesson.refutation_plies.max(at_least))
+    }
+
+    /// The reason, and for a blunder that is theory all the same, its line's name.
+    pub fn explanation(&self) -> Option<String> {
+        let line = self.theory.filter(|_| self.mark.is_some()).map(|line| format!("It is a known line: {line}."));
+        self.reason.clone().into_iter().chain(line).reduce(|reason, line| format!("{reason} {line}"))
+    }
+
+    /// All that is said of it, in sentences.
+    pub fn remarks(&self) -> impl Iterator<Item = String> {
+        let praise = self.praise.map(|praise| format!("{}.", praise.name()));
+        self.verdict().into_iter().chain(praise).chain(self.leaves_theory.then(|| "It leaves the named lines.".into()))
     }
 
     /// ` in time trouble, with 0:08 left`, or nothing.
@@ -92,7 +166,7 @@ impl MoveReport {
     /// `Blunder. It allows mate in 1 (...). Better was 12... g6.`
     pub fn verdict(&self) -> Option<String> {
         let (mark, better) = (self.mark?.name(), self.better.as_ref()?.first()?);
-        let reason = self.reason.as_ref().map_or(String::new(), |reason| format!(" {reason}"));
+        let reason = self.explanation().map_or(String::new(), |reason| format!(" {reason}"));
         Some(format!("{mark}{}.{reason} Better was {} {better}.", self.hurry(), self.number))
     }
 }
@@ -103,8 +177,14 @@ impl Report {
         let (record, clocks) = (&entry.record, readings(&entry.record));
         let (positions, mut totals) = (record.game.positions(), ByColor::<Totals>::default());
         let theory = Theory::of(&record.game);
+        let line_at = |ply: usize| {
+            let theory = theory.filter(|theory| ply < theory.plies)?;
+            positions[ply + 1..=theory.plies].iter().find_map(Opening::of).or(Some(theory.opening))
+        };
         let report = |(ply, (mv, assessment)): (usize, (&Option<_>, &Assessment))| {
-            let (position, criticism, clock) = (&positions[ply], assessment.criticism.as_ref(), clocks[ply]);
+            let (position, clock, line) = (&positions[ply], clocks[ply], line_at(ply));
+            // A player who follows a named line has chosen an opening, and not made a mistake.
+            let criticism = assessment.criticism.as_ref().filter(|found| line.is_none() || found.mark == Mark::Blunder);
             let reason = criticism.and_then(|criticism| criticism.reason.as_ref());
             MoveReport {
                 number: move_number(position),
@@ -120,18 +200,26 @@ impl Report {
                 reason: reason.map(|reason| reason.text.clone()),
                 kind: reason.map(|reason| reason.kind),
                 missed: reason.map(|reason| reason.missed),
-                theory: theory.is_some_and(|theory| ply < theory.plies),
+                praise: assessment.praise.filter(|_| line.is_none()),
+                theory: line,
+                leaves_theory: theory.is_some_and(|theory| ply == theory.plies),
                 phase: Phase::of(position),
                 clock: clock.map(|clock| to_tenths(clock.left.as_secs_f64())),
                 time_trouble: clock.is_some_and(|clock| clock.is_trouble),
-                label: reason.map(|reason| reason.label()),
+                label: reason.map_or(POSITIONAL, |reason| reason.label()),
+                lesson: criticism
+                    .map_or_else(Lesson::default, |found| Lesson::new(found, position, &positions[ply + 1])),
                 mover: position.turn(),
                 position: position.clone(),
             }
         };
         let moves: Vec<MoveReport> = record.game.moves().iter().zip(assessments).enumerate().map(report).collect();
         moves.iter().filter(|mv| !mv.is_pass()).for_each(|mv| totals[mv.mover].add(mv));
+        let last = record.game.position();
+        let mate = (entry.fault.is_none() && last.is_checkmate()).then(|| result_text(Some(!last.turn())));
         Self {
+            outcome: record.result.filter(|result| is_result(result)).or(mate).unwrap_or("*"),
+            followed: None,
             file: file.map(str::to_owned),
             game,
             tags: record.tags.clone(),
@@ -143,6 +231,23 @@ impl Report {
             moves,
             error: entry.fault.as_ref().map(ToString::to_string),
         }
+    }
+
+    /// Whether this side's mistakes are to be listed and practised.
+    pub fn is_wanted(&self, color: Color) -> bool {
+        self.followed.is_none_or(|sides| sides[color])
+    }
+
+    /// The side that `--player` played.
+    pub fn own_side(&self) -> Option<Color> {
+        Color::ALL.into_iter().find(|&color| self.followed.is_some_and(|sides| sides[color]))
+    }
+
+    /// `C60 Ruy Lopez, left by 3... h5`
+    pub fn opening_text(&self) -> Option<String> {
+        let exit = self.moves.iter().find(|mv| mv.leaves_theory);
+        let until = exit.map_or(String::new(), |mv| format!(", left by {} {}", mv.number, mv.san));
+        Some(format!("{}{until}", self.opening?))
     }
 
     /// A tag's value, unless it only says that it is not known.
@@ -164,9 +269,13 @@ impl Report {
         format!("{} - {}", self.name(Color::White), self.name(Color::Black))
     }
 
+    /// As much of it as is known.
+    pub fn date(&self) -> Option<&str> {
+        self.tag("Date").or(self.tag("UTCDate")).map(|date| date.trim_end_matches(['?', '.']))
+    }
+
     /// The event and the date, as far as they are known.
     pub fn occasion(&self) -> String {
-        let date = self.tag("Date").map(|date| date.trim_end_matches(['?', '.']));
-        self.tag("Event").into_iter().chain(date).collect::<Vec<_>>().join(", ")
+        self.tag("Event").into_iter().chain(self.date()).collect::<Vec<_>>().join(", ")
     }
 }

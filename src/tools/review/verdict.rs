@@ -21,6 +21,13 @@ pub enum Mark {
     Blunder,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Praise {
+    OnlyMove,
+    Sacrifice,
+}
+
 /// The verdict on a move.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Assessment {
@@ -28,6 +35,8 @@ pub struct Assessment {
     pub before: Value,
     pub after: Value,
     pub criticism: Option<Criticism>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub praise: Option<Praise>,
 }
 
 /// Lines are in algebraic notation.
@@ -38,6 +47,22 @@ pub struct Criticism {
     /// The best play after the move.
     pub refutation: Vec<String>,
     pub reason: Option<Reason>,
+    /// What the better move achieves.
+    #[serde(default)]
+    pub merit: Option<String>,
+    /// Every legal move, if the position was prepared for practice.
+    #[serde(default)]
+    pub attempts: Vec<Attempt>,
+}
+
+/// What a move that might be tried in place of the game's is worth.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attempt {
+    /// The move, and the best answer if there is one.
+    pub line: Vec<String>,
+    pub value: Value,
+    /// Whether it would have earned no mark.
+    pub is_good: bool,
 }
 
 impl Assessment {
@@ -70,6 +95,21 @@ impl Mark {
     /// PGN's number for the sign.
     pub fn glyph(self) -> u8 {
         [6, 2, 4][self as usize]
+    }
+}
+
+impl Praise {
+    pub fn name(self) -> &'static str {
+        ["Only move", "Sound sacrifice"][self as usize]
+    }
+
+    pub fn sign(self) -> &'static str {
+        ["!", "!!"][self as usize]
+    }
+
+    /// PGN's number for the sign.
+    pub fn glyph(self) -> u8 {
+        [1, 3][self as usize]
     }
 }
 

@@ -77,7 +77,7 @@ fn annotations_join_the_users_and_a_second_review_replaces_only_its_own() {
         folder.read("out.pgn")
     };
     let once = review(SCHOLARS_MATE);
-    assert!(once.starts_with(SCHOLARS_MATE.split("\n\n").next().unwrap()), "{once}");
+    assert!(SCHOLARS_MATE.lines().take(4).all(|tag| once.contains(tag)), "{once}");
     for part in [
         "Before.}",
         "[%eval 0.2] Mine.}",
@@ -127,13 +127,14 @@ fn a_season_gets_an_index_totals_and_exercises_and_is_not_reviewed_twice() {
     let (games, pages, exercises) = (folder.path(""), folder.path("pages"), folder.path("exercises.pgn"));
     let arguments = quick(&[&games, "--out-dir", &pages, "--player", "ben", "--exercises", &exercises, "--json"]);
     succeed(&arguments, "");
-    folder.write("b.PGN", HUNG_QUEEN);
+    let free_queen = "[White \"Ben\"]\n[FEN \"4k3/pppp4/8/3q4/4P3/8/PP3PPP/4K3 w - -\"]\n\n1. h3 *";
+    folder.write("b.PGN", format!("{HUNG_QUEEN}{free_queen}"));
     let ran = run(&arguments, "");
-    assert!(ran.status == 0 && ran.stderr.contains("1 of 2 games had been reviewed already"), "{}", ran.stderr);
+    assert!(ran.status == 0 && ran.stderr.contains("1 of 3 games had been reviewed already"), "{}", ran.stderr);
 
-    let totals = &reports(&ran.stdout)[2];
+    let totals = &reports(&ran.stdout)[3];
     let kinds = &totals["phases"]["opening"]["kinds"];
-    assert_eq!(json!([totals["games"], totals["overall"]["moves"]]), json!([2, 5]));
+    assert_eq!(json!([totals["games"], totals["overall"]["moves"]]), json!([3, 6]));
     assert_eq!(json!([kinds["mate allowed"], kinds["material left hanging"]]), json!([1, 1]));
     let index = folder.read("pages/index.html");
     assert!(
@@ -141,7 +142,7 @@ fn a_season_gets_an_index_totals_and_exercises_and_is_not_reviewed_twice() {
         "{index}"
     );
     assert!(folder.read("pages/0002-ben-anna-ren\u{e9}e.html").contains("It leaves the queen on g4 hanging"));
-    assert!(flat(&folder.read("exercises.pgn")).contains("(2. Qg4 $4 {Played in the game. Blunder."));
+    assert!(flat(&folder.read("exercises.pgn")).contains("(1. h3 $4 {Played in the game. Blunder."));
     assert_eq!(json(&["judge", &exercises], "").len(), folder.read("exercises.pgn").matches("[FEN").count());
     let mine = folder.path("b.PGN");
     assert_refused(

@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn suite(name: &str) -> String {
+pub fn suite(name: &str) -> String {
     format!("{}/{name}", std::env::var("PASSANT_SUITES").expect("PASSANT_SUITES must name the suites' folder"))
 }
 

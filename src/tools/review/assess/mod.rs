@@ -1,11 +1,13 @@
 //! Searching around each move of a game, to find what it gave away.
 
+mod rivals;
+
 use std::ops::Range;
 
 use shakmaty::Color;
 
 use super::Value;
-use super::reasons::{Case, Kind, Outcome};
+use super::reasons::{Case, Outcome};
 use super::verdict::{Assessment, Criticism, Mark};
 use crate::chess::notation::write_line;
 use crate::chess::rules::{Ending, Game, Move};
@@ -15,9 +17,8 @@ use crate::engine::tablebase::Tablebases;
 
 /// A move that seems to lose this many points gets a second look.
 const DOUBTFUL_LOSS: f64 = 4.0;
-/// The second look has this many times the nodes or time, or this many more plies.
-const SECOND_LOOK_FACTOR: u32 = 3;
-const SECOND_LOOK_PLIES: u32 = 2;
+const SECOND_LOOK: Effort = Effort { share: 3.0, plies: 2 };
+const EXTENSION: Effort = Effort { share: 0.25, plies: 0 };
 /// Games are cut into stretches that share nothing. So one game can use every core, and its review does not depend on
 /// how many there are.
 const STRETCH_PLIES: usize = 10;
@@ -26,13 +27,22 @@ const HISTORY_PLIES: usize = 150;
 /// A line is searched on from its end, at most this often, until it is this long or shows its mate or draw.
 const MAX_EXTENSIONS: usize = 4;
 const USEFUL_PLIES: usize = 10;
-/// Lines are reported up to this length, unless they end the game.
+/// Lines are reported up to this length, unless their reason needs more.
 const SHOWN_PLIES: usize = 10;
+
+/// A search beside the usual one: its share of the nodes or time, and the plies that it adds to the depth.
+#[derive(Clone, Copy)]
+struct Effort {
+    share: f64,
+    plies: i32,
+}
 
 /// How hard to look, and with what.
 pub struct Examiner {
     pub limits: Limits,
     pub tablebases: Option<Tablebases>,
+    /// Whether to weigh every other move where a mistake was made.
+    pub prepares_practice: bool,
 }
 
 /// A position of the game, and the best that has been found in it.
@@ -100,7 +110,16 @@ impl Examiner {
     /// Differs whenever the effort does.
     pub fn describe(&self) -> String {
         let Limits { depth, nodes, move_time, .. } = self.limits;
-        format!("{depth:?} {nodes:?} {move_time:?} {:?}", self.tablebases.as_ref().map(Tablebases::files))
+        let tables = self.tablebases.as_ref().map(Tablebases::files);
+        format!("{depth:?} {nodes:?} {move_time:?} {tables:?}{}", if self.prepares_practice { " practice" } else { "" })
+    }
+
+    fn limits_for(&self, Effort { share, plies }: Effort) -> Limits {
+        let mut limits = self.limits.clone();
+        limits.nodes = limits.nodes.map(|nodes| (nodes as f64 * share).ceil() as u64);
+        limits.move_time = limits.move_time.map(|time| time.mul_f64(share));
+        limits.depth = limits.depth.map(|depth| depth.saturating_add_signed(plies).max(1));
+        limits
     }
 
     /// The verdicts on `plies` of `game`. They mean nothing if the analyst was interrupted.
@@ -119,7 +138,7 @@ impl Examiner {
         stops.reverse();
         self.look_again(analyst, &mut stops);
 
-        let mut assessments = Vec::new();
+        let (mut assessments, mut cases) = (Vec::new(), Vec::new());
         for ply in (0..plies.len()).rev() {
             let (played, after) = (stops[ply + 1].arrival(), stops[ply + 1].value_on_arrival());
             let Stop { game, best, .. } = &mut stops[ply];
@@ -132,10 +151,26 @@ impl Examiner {
                 *best = played.clone();
             }
             let before = if played.is_some() && !best.line.is_empty() { best.value } else { after };
-            let criticism = played.and_then(|played| self.criticise(analyst, game, best.clone(), played));
-            assessments.push(Assessment { before, after, criticism });
+            let criticism = played.clone().and_then(|played| self.criticise(analyst, game, best.clone(), played));
+            assessments.push(Assessment { before, after, criticism, praise: None });
+            cases.push(played.map(|played| (best.clone(), played)));
         }
         assessments.reverse();
+
+        // These searches come last, so that the marks are the same with practice and without.
+        let cases = stops.iter().zip(cases.into_iter().rev());
+        let cases: Vec<Option<Case<'_>>> =
+            cases.map(|(stop, lines)| lines.map(|(best, played)| self.case(&stop.game, best, played))).collect();
+        for (assessment, case) in assessments.iter_mut().zip(&cases).filter(|(found, _)| found.criticism.is_none()) {
+            assessment.praise = case.as_ref().and_then(|case| self.praise(analyst, case));
+        }
+        for (assessment, case) in assessments.iter_mut().zip(&cases).filter(|_| self.prepares_practice) {
+            if let (Some(criticism @ Criticism { mark: Mark::Mistake | Mark::Blunder, .. }), Some(case)) =
+                (&mut assessment.criticism, case)
+            {
+                criticism.attempts = self.attempts(analyst, case);
+            }
+        }
         assessments
     }
 
@@ -145,10 +180,7 @@ impl Examiner {
 
     /// Searches deeper on both sides of each doubtful move. That may cast doubt on its neighbours in turn.
     fn look_again(&self, analyst: &mut Analyst, stops: &mut [Stop]) {
-        let mut deeper = self.limits.clone();
-        deeper.nodes = deeper.nodes.map(|nodes| nodes.saturating_mul(SECOND_LOOK_FACTOR.into()));
-        deeper.move_time = deeper.move_time.map(|time| time * SECOND_LOOK_FACTOR);
-        deeper.depth = deeper.depth.map(|depth| depth + SECOND_LOOK_PLIES);
+        let deeper = self.limits_for(SECOND_LOOK);
         let is_doubtful = |pair: &[Stop]| {
             let case = pair[1].arrival().map(|played| self.case(&pair[0].game, pair[0].best.clone(), played));
             !pair.iter().all(|stop| stop.has_had_second_look)
@@ -169,22 +201,17 @@ impl Examiner {
         let mark = case.mark()?;
         [&mut case.best, &mut case.played].into_iter().for_each(|outcome| self.extend(analyst, game, outcome));
         let reason = case.reason();
-        let shows_its_end = reason.as_ref().is_some_and(|reason| {
-            matches!(reason.kind, Kind::MateMissed | Kind::MateAllowed | Kind::DrawMissed | Kind::DrawAllowed)
-        });
-        let [better, mut refutation] = [&case.best.line, &case.played.line].map(|line| {
-            let is_whole = shows_its_end && played_on(game, line).is_over_or_claimable();
-            write_line(game.position(), if is_whole { line } else { &line[..line.len().min(SHOWN_PLIES)] })
+        let [better, mut refutation] = [(&case.best.line, true), (&case.played.line, false)].map(|(line, is_best)| {
+            let quoted = reason.as_ref().filter(|reason| reason.missed == is_best).map_or(0, |reason| reason.plies);
+            write_line(game.position(), &line[..line.len().min(SHOWN_PLIES.max(quoted))])
         });
         refutation.remove(0);
-        Some(Criticism { mark, better, refutation, reason })
+        Some(Criticism { mark, better, refutation, reason, merit: case.best.merit(game), attempts: Vec::new() })
     }
 
     /// A search may give a line that stops short of its point, so it is searched on for as long as the value holds.
     fn extend(&self, analyst: &mut Analyst, game: &Game, outcome: &mut Outcome) {
-        let mut brief = self.limits.clone();
-        brief.nodes = brief.nodes.map(|nodes| nodes.div_ceil(MAX_EXTENSIONS as u64));
-        brief.move_time = brief.move_time.map(|time| time / MAX_EXTENSIONS as u32);
+        let brief = self.limits_for(EXTENSION);
         let should_end = outcome.value == Value::DRAW || outcome.value.centipawns_for(Color::White).is_none();
         for _ in 0..MAX_EXTENSIONS {
             let end = played_on(game, &outcome.line);
