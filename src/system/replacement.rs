@@ -106,8 +106,20 @@ impl Replacement {
         if !is_at(&self.file, &self.part)? {
             return Err(io::Error::other(format!("{} was removed while it was being written", self.part.display())));
         }
-        // Unlike `MoveFileEx` alone, this replaces a file that a running engine has open on Windows.
-        fs::rename(&self.part, &self.target)
+        match fs::rename(&self.part, &self.target) {
+            Err(error) if cfg!(windows) && error.kind() == ErrorKind::PermissionDenied => self.displace_open_file(),
+            renamed => renamed,
+        }
+    }
+
+    /// On some of its file systems, Windows cannot replace a file that is open, such as an engine's book. It can rename
+    /// it, and delete it once it is closed.
+    fn displace_open_file(&self) -> io::Result<()> {
+        let aside = self.target.with_added_extension(format!("passant.{:08x}.old", fastrand::u32(..)));
+        fs::rename(&self.target, &aside)?;
+        fs::rename(&self.part, &self.target).inspect_err(|_| drop(fs::rename(&aside, &self.target)))?;
+        let _ = fs::remove_file(aside);
+        Ok(())
     }
 }
 

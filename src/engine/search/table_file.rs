@@ -173,6 +173,9 @@ impl TableFile {
         checksum.update(&bytes);
         bytes.extend(checksum.finalize().to_le_bytes());
         replacement.write_all(&bytes)?;
+        // Windows may not replace an open file all at once.
+        drop(old_clusters);
+        drop(old);
         replacement.commit()?;
         Ok(header.megabytes())
     }
