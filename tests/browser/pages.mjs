@@ -66,7 +66,7 @@ for (const [name, viewport] of Object.entries({ desktop: DESKTOP, phone: PHONE }
     await page.screenshot({ path: keep(`${name}.png`), fullPage: true });
 
     const played = await page.getAttribute("#board", "aria-label");
-    await page.click("#verdict button >> nth=0");
+    await page.click("#verdict .line button >> nth=0");
     assert.notEqual(await page.getAttribute("#board", "aria-label"), played);
     await page.keyboard.press("ArrowLeft");
     assert.equal(await page.getAttribute("#board", "aria-label"), played);
