@@ -31,9 +31,9 @@ pub mod lab {
     macro_rules! expose {
         ($layer:ident: $($module:ident),*) => {$(pub mod $module { pub use crate::$layer::$module::*; })*};
     }
-    expose!(system: interrupt, memory, storage);
+    expose!(system: interrupt, memory, replacement, storage);
     expose!(chess: clock, notation, rules);
-    expose!(engine: nnue, score, search, skill, tablebase);
+    expose!(engine: nnue, score, search, skill);
     #[cfg(feature = "tools")]
     expose!(tools: arbiter, matches);
 }

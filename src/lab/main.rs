@@ -1,6 +1,6 @@
 //! `passant-lab`: makes Passant's networks and measures its levels. `docs/network.md` and `docs/levels.md` say how.
 
-// Vector loops index on purpose: see `eval::kernels`.
+// Vector loops index on purpose: see `nnue::lanes`.
 #![allow(clippy::needless_range_loop)]
 
 #[cfg(feature = "tools")]
@@ -8,12 +8,10 @@ mod calibrate;
 mod fit_wdl;
 mod generate;
 mod noisy;
-mod sampling;
-mod self_play;
 mod shard;
+mod starts;
 mod teacher;
 mod train;
-mod trees;
 
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};

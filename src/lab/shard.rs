@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
+use passant::lab::nnue::{Board, Feature};
 use passant::lab::rules::Position;
 use passant::lab::storage::write_atomically;
 use shakmaty::{Bitboard, Square};
@@ -16,13 +17,13 @@ const VERSION: u32 = 1;
 const HEADER_BYTES: usize = 16;
 pub const EXTENSION: &str = "shard";
 
-/// A labelled position, turned so that the mover plays up the board.
+/// A labelled position, turned so that the side to move plays up the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Record {
     occupied: [u8; 8],
-    /// A nibble for each occupied square from a1 up: twice the kind (pawn 0 to king 5), plus 1 if not the mover's.
-    men: [u8; 16],
+    /// A nibble for each occupied square from a1 up: twice the kind (pawn 0 to king 5), plus 1 if the opponent's.
+    planes: [u8; 16],
     value: [u8; 2],
 }
 
@@ -30,26 +31,33 @@ impl Record {
     pub fn new(position: &Position, value: i32) -> Self {
         let flip = position.turn().fold_wb(Square::A1, Square::A8);
         let occupied = position.turn().fold_wb(position.occupied(), position.occupied().flip_vertical());
-        let mut men = [0; 16];
+        let mut planes = [0; 16];
         for (i, piece) in occupied.into_iter().filter_map(|square| position.piece_at(square.xor(flip))).enumerate() {
             let plane = 2 * (piece.role as u8 - 1) + u8::from(piece.color != position.turn());
-            men[i / 2] |= plane << (i % 2 * 4);
+            planes[i / 2] |= plane << (i % 2 * 4);
         }
         let value = value.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
-        Self { occupied: occupied.0.to_le_bytes(), men, value: value.to_le_bytes() }
+        Self { occupied: occupied.0.to_le_bytes(), planes, value: value.to_le_bytes() }
     }
 
-    /// The label, for the mover.
+    /// The label, for the side to move.
     pub fn value(&self) -> i16 {
         i16::from_le_bytes(self.value)
     }
 
-    /// Each man's plane and square.
+    pub fn pieces(&self) -> u32 {
+        u64::from_le_bytes(self.occupied).count_ones()
+    }
+
+    /// The side to move is White.
     #[inline(always)]
-    pub fn men(&self) -> impl Iterator<Item = (usize, usize)> {
-        let men = u128::from_le_bytes(self.men);
-        let squares = Bitboard(u64::from_le_bytes(self.occupied)).into_iter().take(32);
-        squares.enumerate().map(move |(i, square)| ((men >> (4 * i)) as usize & 15, square as usize))
+    pub fn board(&self) -> Board {
+        let (mut board, mut planes) = (Board::EMPTY, u128::from_le_bytes(self.planes));
+        for square in Bitboard(u64::from_le_bytes(self.occupied)) {
+            board.put(Feature::on_plane(planes as u8 & 15, square));
+            planes >>= 4;
+        }
+        board
     }
 }
 
@@ -59,9 +67,10 @@ pub fn write(path: &Path, records: &[Record]) -> Result<()> {
     write_atomically(path, &bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// A shard whose header and length have been checked.
+/// A shard whose header and length have been checked. It stays readable if its file is removed.
 pub struct Shard {
     path: PathBuf,
+    file: File,
     pub len: usize,
 }
 
@@ -75,7 +84,7 @@ impl Shard {
             ensure!(version == VERSION, "it has format version {version}, and this build reads {VERSION}");
             let (size, expected) = (file.metadata()?.len(), HEADER_BYTES + len as usize * size_of::<Record>());
             ensure!(size == expected as u64, "it has {size} bytes, and its header promises {expected}");
-            Ok(Self { path: path.to_owned(), len: len as usize })
+            Ok(Self { path: path.to_owned(), file, len: len as usize })
         };
         check().with_context(|| format!("cannot read {}", path.display()))
     }
@@ -83,7 +92,7 @@ impl Shard {
     /// Fills `records`, starting at record number `first`.
     pub fn read(&self, first: usize, records: &mut [Record]) -> Result<()> {
         let mut read = || {
-            let mut file = File::open(&self.path)?;
+            let mut file = &self.file;
             file.seek(SeekFrom::Start((HEADER_BYTES + first * size_of::<Record>()) as u64))?;
             file.read_exact(bytemuck::cast_slice_mut(records))
         };

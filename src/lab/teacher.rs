@@ -1,52 +1,57 @@
-//! The teacher: Stockfish 15.1's network (CC0), read as a data file. It labels positions and never ships.
+//! The teacher: Stockfish 19's network (CC0), read as a data file. It labels positions and never ships.
 
 use std::array::from_fn;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use fearless_simd::{i16x32, i32x16, prelude::*};
-use passant::lab::memory::LargeBuffer;
+use arrayvec::ArrayVec;
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use fearless_simd::{i8x64, i32x16, prelude::*, u32x16};
+use passant::lab::memory::{LargeBuffer, prefetch_run};
+use passant::lab::nnue::lanes::{self, BLOCK, ByteBlock, WordBlock};
+use passant::lab::nnue::{Board, LINK_ROWS, Links, MAX_LINKS, THREAT_ROWS, View};
 use passant::lab::rules::Position;
-use shakmaty::{Bitboard, Color, Piece, Role, Square};
+use shakmaty::Color;
 
-const VERSION: u32 = 0x7AF3_2F20;
-const ARCHITECTURE: u32 = 0x1C10_2EF2;
+const VERSION: u32 = 0x6A44_8AFA;
+const ARCHITECTURE: u32 = 0xA85B_2205;
 const WIDTH: usize = 1024;
-const FEATURES_PER_BUCKET: usize = 704;
-const FEATURES: usize = 32 * FEATURES_PER_BUCKET;
+const BLOCKS: usize = WIDTH / BLOCK;
+const HIDDEN: usize = 32;
 const STACKS: usize = 8;
 /// Both kings share the last plane of a bucket.
 const KINGS_PLANE: usize = 10;
-/// The fixed-point format. An activation of one, and the shifts that scale a sum, a product and a square back to it.
-const ONE: i16 = 127;
-const SUM_SHIFT: u32 = 6;
-const PRODUCT_SHIFT: u32 = 7;
-const SQUARE_SHIFT: u32 = 2 * SUM_SHIFT + PRODUCT_SHIFT;
-/// The last layer's units in one of the teacher's own.
-const OUTPUT_SCALE: i32 = 16;
-/// The first layer's last neuron skips the others. This is the value that it has at one.
-const SKIP_VALUE: i64 = 600;
+const BUCKET_ROWS: usize = 64 * (KINGS_PLANE + 1);
+const PIECE_ROWS: usize = 32 * BUCKET_ROWS;
+/// Every king square has its own bucket, the eighth rank first.
+const KING_MAP: [u8; 32] = [
+    28, 29, 30, 31, 24, 25, 26, 27, 20, 21, 22, 23, 16, 17, 18, 19, 12, 13, 14, 15, 8, 9, 10, 11, 4, 5, 6, 7, 0, 1, 2,
+    3,
+];
 
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Row<const N: usize = WIDTH>([i16; N]);
+type Rows = ArrayVec<u16, MAX_LINKS>;
 
-/// The small layers after the accumulator. The number of men chooses one of eight.
+/// The rows of one kind of input.
+struct Table<B> {
+    weights: LargeBuffer<B>,
+    /// What each row adds straight to the value, for each stack.
+    psqt: Vec<[i32; STACKS]>,
+}
+
+/// The dense layers after the accumulator. The number of pieces chooses one of eight.
 struct Stack {
-    first_bias: Vec<i32>,
-    /// For each block of 32 inputs, its weights to each of the 16 outputs.
-    first: Box<[Row<512>; WIDTH / 32]>,
-    second_bias: Vec<i32>,
-    /// Stored by input, so that the outputs are summed side by side.
-    second: [[i32; 32]; 32],
+    first_bias: [i32; HIDDEN],
+    first: Vec<[ByteBlock; 2]>,
+    second_bias: [i32; HIDDEN],
+    second: Vec<[ByteBlock; 2]>,
     output_bias: i32,
-    output: Vec<i32>,
+    output: [i8; 4 * HIDDEN],
 }
 
 pub struct Teacher {
-    bias: Row,
-    weights: LargeBuffer<i16>,
-    psqt: Vec<[i32; STACKS]>,
+    bias: [WordBlock; BLOCKS],
+    pieces: Table<WordBlock>,
+    links: Table<ByteBlock>,
     stacks: Vec<Stack>,
 }
 
@@ -57,28 +62,51 @@ impl<'a> Reader<'a> {
         self.0.split_off(..count).context("the file is cut short")
     }
 
-    fn numbers<T, const N: usize>(&mut self, count: usize, decode: fn([u8; N]) -> T) -> Result<Vec<T>> {
-        Ok(self.bytes(count * N)?.as_chunks().0.iter().map(|&bytes| decode(bytes)).collect())
+    fn word(&mut self) -> Result<u32> {
+        Ok(u32::from_le_bytes(self.bytes(4)?.try_into()?))
     }
 
-    fn word(&mut self) -> Result<u32> {
-        Ok(self.numbers(1, u32::from_le_bytes)?[0])
+    fn biases(&mut self) -> Result<[i32; HIDDEN]> {
+        let words = self.bytes(4 * HIDDEN)?.as_chunks().0;
+        Ok(from_fn(|i| i32::from_le_bytes(words[i])))
+    }
+
+    /// Fills `numbers` from an array in signed LEB128.
+    fn packed<T: TryFrom<i64>>(&mut self, numbers: &mut [T]) -> Result<()> {
+        ensure!(self.bytes(17)? == b"COMPRESSED_LEB128", "an array is not packed");
+        let length = self.word()? as usize;
+        let mut bytes = self.bytes(length)?;
+        for number in numbers {
+            *number = T::try_from(leb128::read::signed(&mut bytes)?).ok().context("a weight is too large")?;
+        }
+        Ok(())
+    }
+
+    /// A layer's weights, regrouped by four inputs at a time.
+    fn layer(&mut self, inputs: usize) -> Result<Vec<[ByteBlock; 2]>> {
+        let weights: &[i8] = cast_slice(self.bytes(HIDDEN * inputs)?);
+        let group = |group: usize, half: usize| {
+            ByteBlock(from_fn(|i| weights[(16 * half + i / 4) * inputs + 4 * group + i % 4]))
+        };
+        Ok((0..inputs / 4).map(|first| [group(first, 0), group(first, 1)]).collect())
     }
 
     fn stack(&mut self) -> Result<Stack> {
         self.word()?;
-        let first_bias = self.numbers(16, i32::from_le_bytes)?;
-        let first = self.numbers(16 * WIDTH, i8::from_le_bytes)?;
-        let second_bias = self.numbers(32, i32::from_le_bytes)?;
-        let second = self.numbers(32 * 32, i8::from_le_bytes)?;
         Ok(Stack {
-            first_bias,
-            first: Box::new(from_fn(|block| Row(from_fn(|i| first[i / 32 * WIDTH + 32 * block + i % 32].into())))),
-            second_bias,
-            second: from_fn(|input| from_fn(|output| second[32 * output + input].into())),
+            first_bias: self.biases()?,
+            first: self.layer(WIDTH)?,
+            second_bias: self.biases()?,
+            second: self.layer(2 * HIDDEN)?,
             output_bias: self.word()?.cast_signed(),
-            output: self.numbers(32, |[byte]| byte.cast_signed().into())?,
+            output: cast_slice::<u8, i8>(self.bytes(4 * HIDDEN)?).try_into()?,
         })
+    }
+}
+
+impl<B: Pod> Table<B> {
+    fn zeroed(rows: usize) -> Result<Self> {
+        Ok(Self { weights: LargeBuffer::zeroed(rows * BLOCKS)?, psqt: vec![[0; STACKS]; rows] })
     }
 }
 
@@ -90,127 +118,181 @@ impl Teacher {
 
     fn parse(bytes: &[u8]) -> Result<Self> {
         let mut reader = Reader(bytes);
-        ensure!((reader.word()?, reader.word()?) == (VERSION, ARCHITECTURE), "it is not a Stockfish 15.1 network");
+        ensure!((reader.word()?, reader.word()?) == (VERSION, ARCHITECTURE), "it is not a Stockfish 19 network");
         let description = reader.word()? as usize;
         reader.bytes(description + 4)?;
-        let bias = reader.numbers(WIDTH, i16::from_le_bytes)?;
-        let mut weights = LargeBuffer::zeroed(FEATURES * WIDTH)?;
-        weights.copy_from_slice(&reader.numbers(FEATURES * WIDTH, i16::from_le_bytes)?);
-        let psqt = reader.numbers(FEATURES * STACKS, i32::from_le_bytes)?.as_chunks().0.to_vec();
+        let mut bias = [WordBlock::zeroed(); BLOCKS];
+        reader.packed::<i16>(cast_slice_mut(&mut bias))?;
+        let mut links = Table::zeroed(LINK_ROWS)?;
+        for rows in [0..THREAT_ROWS, THREAT_ROWS..LINK_ROWS] {
+            let weights = &mut cast_slice_mut(&mut links.weights)[rows.start * WIDTH..rows.end * WIDTH];
+            weights.copy_from_slice(reader.bytes(rows.len() * WIDTH)?);
+            reader.packed(links.psqt[rows].as_flattened_mut())?;
+        }
+        let mut pieces = Table::zeroed(PIECE_ROWS)?;
+        reader.packed::<i16>(cast_slice_mut(&mut pieces.weights))?;
+        reader.packed(pieces.psqt.as_flattened_mut())?;
         let stacks = (0..STACKS).map(|_| reader.stack()).collect::<Result<_>>()?;
         ensure!(reader.0.is_empty(), "{} bytes follow the last layer", reader.0.len());
-        Ok(Self { bias: Row(from_fn(|i| bias[i])), weights, psqt, stacks })
+        Ok(Self { bias, pieces, links, stacks })
     }
 }
 
-/// One side's accumulator, with the men that it was last computed for.
+/// One side's accumulator, with the rows that are in it.
 #[derive(Clone)]
-struct View {
-    sums: Row,
+struct Accumulator {
+    sums: [WordBlock; BLOCKS],
     psqt: [i32; STACKS],
-    men: [[Bitboard; 6]; 2],
+    pieces: Rows,
+    links: Rows,
 }
 
 /// Evaluates with the teacher. Each king square keeps its last accumulator, so related positions cost a few rows.
 pub struct Labeller<'a> {
     teacher: &'a Teacher,
-    views: Vec<View>,
+    accumulators: Vec<Accumulator>,
+    /// A flag for each row, all clear between uses.
+    marks: Box<[bool; 1 << 16]>,
 }
 
-/// The board is turned so that the viewer plays up it, with the king on the right half.
-fn feature(viewer: Color, king: Square, piece: Piece, square: Square) -> usize {
-    let flip = viewer.fold_wb(0, 56) ^ if (king.file() as usize) < 4 { 7 } else { 0 };
-    let king = king as usize ^ flip;
-    let bucket = 4 * (7 - king / 8) + (7 - king % 8);
-    let plane = match piece.role {
-        Role::King => KINGS_PLANE,
-        role => 2 * (role as usize - 1) + usize::from(piece.color != viewer),
-    };
-    FEATURES_PER_BUCKET * bucket + 64 * plane + (square as usize ^ flip)
+/// Appends the rows of `rows` that `others` lacks.
+#[inline(always)]
+fn difference(rows: &[u16], others: &[u16], marks: &mut [bool; 1 << 16]) -> Rows {
+    others.iter().for_each(|&row| marks[usize::from(row)] = true);
+    let (mut kept, mut count) = ([0; MAX_LINKS], 0);
+    for &row in rows {
+        kept[count] = row;
+        count += usize::from(!marks[usize::from(row)]);
+    }
+    others.iter().for_each(|&row| marks[usize::from(row)] = false);
+    let mut kept = Rows::from(kept);
+    kept.truncate(count);
+    kept
+}
+
+impl<B: lanes::Block> Table<B> {
+    #[inline(always)]
+    fn apply<S: Simd>(&self, simd: S, accumulator: &mut Accumulator, added: &[u16], removed: &[u16]) {
+        for (rows, sign) in [(added, 1), (removed, -1)] {
+            for &row in rows {
+                if sign > 0 {
+                    prefetch_run(&self.weights, usize::from(row) * BLOCKS, BLOCKS);
+                }
+                for stack in 0..STACKS {
+                    accumulator.psqt[stack] += sign * self.psqt[usize::from(row)][stack];
+                }
+            }
+        }
+        lanes::apply(simd, &mut accumulator.sums, &self.weights, added, removed);
+    }
 }
 
 impl<'a> Labeller<'a> {
     pub fn new(teacher: &'a Teacher) -> Self {
-        let empty = View { sums: teacher.bias, psqt: [0; STACKS], men: Default::default() };
-        Self { teacher, views: vec![empty; 2 * 64] }
+        let empty = Accumulator { sums: teacher.bias, psqt: [0; STACKS], pieces: Rows::new(), links: Rows::new() };
+        Self { teacher, accumulators: vec![empty; 2 * 64], marks: Box::new([false; _]) }
     }
 
-    /// The teacher's value for the mover, in its own units.
+    /// The teacher's value for the side to move, in its own units.
     pub fn value<S: Simd>(&mut self, simd: S, position: &Position) -> i32 {
         simd.vectorize(
             #[inline(always)]
             || {
-                let index = (position.occupied().count() - 1) / 4;
-                let mut input = Row([0; WIDTH]);
-                let mut psqt = [0; 2];
-                for (side, viewer) in [position.turn(), !position.turn()].into_iter().enumerate() {
-                    let view = self.view(position, viewer);
-                    psqt[side] = view.psqt[index];
+                let (board, viewers) = (Board::of(position), [position.turn(), !position.turn()]);
+                let mut links = Links::new(viewers.map(|viewer| View::new(viewer, board.king(viewer), &KING_MAP)));
+                board.list_links(&mut links);
+                let stack = (position.occupied().count() - 1) / 4;
+                let (mut inputs, mut psqt) = ([[0; WIDTH / 2]; 2], [0; 2]);
+                for side in 0..2 {
+                    let accumulator = self.accumulate(simd, &board, viewers[side], &links, side);
+                    psqt[side] = accumulator.psqt[stack];
+                    let sums: &[i16; WIDTH] = bytemuck::cast_ref(&accumulator.sums);
                     for i in 0..WIDTH / 2 {
-                        let (low, high) = (view.sums.0[i], view.sums.0[i + WIDTH / 2]);
-                        input.0[side * WIDTH / 2 + i] = (low.clamp(0, ONE) * high.clamp(0, ONE)) >> PRODUCT_SHIFT;
+                        let (low, high) = (sums[i].clamp(0, 255) as u16, sums[i + WIDTH / 2].clamp(0, 255) as u16);
+                        inputs[side][i] = ((low * high) >> 9) as u8;
                     }
                 }
-                ((psqt[0] - psqt[1]) / 2 + self.teacher.stacks[index].forward(simd, &input)) / OUTPUT_SCALE
+                let output = self.teacher.stacks[stack].forward(simd, inputs.as_flattened());
+                (psqt[0] - psqt[1]) / 2 / 16 + (i64::from(output) * 9600 / 16384) as i32 / 16
             },
         )
     }
 
     #[inline(always)]
-    fn view(&mut self, position: &Position, viewer: Color) -> &View {
-        let king = position.king(viewer);
-        let view = &mut self.views[64 * viewer as usize + king as usize];
-        let rows = self.teacher.weights.as_chunks::<WIDTH>().0;
-        for color in Color::ALL {
-            for role in Role::ALL {
-                let now = position.pieces(color, role);
-                let before = std::mem::replace(&mut view.men[color as usize][role as usize - 1], now);
-                for square in now ^ before {
-                    let feature = feature(viewer, king, role.of(color), square);
-                    let sign: i16 = if now.contains(square) { 1 } else { -1 };
-                    let (row, psqt) = (&rows[feature], self.teacher.psqt[feature]);
-                    for i in 0..WIDTH {
-                        view.sums.0[i] = view.sums.0[i].wrapping_add(row[i].wrapping_mul(sign));
-                    }
-                    for i in 0..STACKS {
-                        view.psqt[i] += psqt[i] * i32::from(sign);
-                    }
-                }
+    fn accumulate<S: Simd>(&mut self, simd: S, board: &Board, viewer: Color, all: &Links, side: usize) -> &Accumulator {
+        let (view, mut pieces, mut links) = (all.views[side], Rows::new(), Rows::new());
+        for square in board.occupied() {
+            // The teacher's piece rows put the king on the other wing.
+            let seen = view.sees(board.at(square));
+            let row = 64 * seen.plane().min(KINGS_PLANE) + seen.square().flip_horizontal() as usize;
+            pieces.push((BUCKET_ROWS * usize::from(view.bucket) + row) as u16);
+        }
+        links.extend(all.rows.iter().map(|rows| rows[side]));
+
+        let (teacher, marks) = (self.teacher, &mut *self.marks);
+        let accumulator = &mut self.accumulators[64 * viewer as usize + board.king(viewer) as usize];
+        let stale = difference(&accumulator.pieces, &pieces, marks);
+        // The accumulator comes from another game, and starting afresh takes fewer rows.
+        if 2 * stale.len() > accumulator.pieces.len() {
+            *accumulator =
+                Accumulator { sums: teacher.bias, psqt: [0; STACKS], pieces: Rows::new(), links: Rows::new() };
+            teacher.pieces.apply(simd, accumulator, &pieces, &[]);
+        } else {
+            let fresh = difference(&pieces, &accumulator.pieces, marks);
+            teacher.pieces.apply(simd, accumulator, &fresh, &stale);
+        }
+        let fresh = difference(&links, &accumulator.links, marks);
+        let stale = difference(&accumulator.links, &links, marks);
+        teacher.links.apply(simd, accumulator, &fresh, &stale);
+        (accumulator.pieces, accumulator.links) = (pieces, links);
+        accumulator
+    }
+}
+
+#[inline(always)]
+fn layer<S: Simd>(simd: S, inputs: &[u8], weights: &[[ByteBlock; 2]], bias: &[i32; HIDDEN]) -> [i32; HIDDEN] {
+    // Four sums at a time hide the dot product's latency.
+    let (inputs, weights) = (inputs.as_chunks::<4>().0.as_chunks::<4>().0, weights.as_chunks::<4>().0);
+    let mut sums = [[i32x16::splat(simd, 0); 2]; 4];
+    for group in 0..inputs.len() {
+        for i in 0..4 {
+            let four = u32x16::splat(simd, u32::from_ne_bytes(inputs[group][i])).bitcast();
+            for half in 0..2 {
+                let weights = i8x64::load_array_ref(simd, &weights[group][i][half].0);
+                sums[i][half] = lanes::byte_dot(simd, sums[i][half], four, weights);
             }
         }
-        view
     }
+    let mut outputs = *bias;
+    for half in 0..2 {
+        let total = sums[0][half] + sums[1][half] + sums[2][half] + sums[3][half];
+        (total + i32x16::from_slice(simd, &bias[16 * half..][..16])).store_slice(&mut outputs[16 * half..][..16]);
+    }
+    outputs
+}
+
+/// Each sum squared, and then each clipped. `shift` brings a sum to the scale of an activation.
+#[inline(always)]
+fn activate(sums: &[i32; HIDDEN], shift: u32) -> [u8; 2 * HIDDEN] {
+    let mut activations = [0; 2 * HIDDEN];
+    for i in 0..HIDDEN {
+        activations[i] = (sums[i].clamp(-32_767, 32_767).pow(2) >> (2 * shift + 7)).min(127) as u8;
+        activations[HIDDEN + i] = (sums[i] >> shift).clamp(0, 127) as u8;
+    }
+    activations
 }
 
 impl Stack {
     #[inline(always)]
-    fn forward<S: Simd>(&self, simd: S, input: &Row) -> i32 {
-        let mut sums = [i32x16::splat(simd, 0); 16];
-        for block in 0..WIDTH / 32 {
-            let x = i16x32::load_array_ref(simd, &input.0.as_chunks().0[block]);
-            for output in 0..16 {
-                let weights = i16x32::load_array_ref(simd, &self.first[block].0.as_chunks().0[output]);
-                sums[output] += x.pairwise_dot_product(weights);
-            }
+    fn forward<S: Simd>(&self, simd: S, inputs: &[u8]) -> i32 {
+        let first = layer(simd, inputs, &self.first, &self.first_bias);
+        let hidden = activate(&first, 7);
+        let all = [hidden, activate(&layer(simd, &hidden, &self.second, &self.second_bias), 6)];
+        let mut output = self.output_bias + first[30] - first[31];
+        for i in 0..4 * HIDDEN {
+            output += i32::from(all.as_flattened()[i]) * i32::from(self.output[i]);
         }
-        let mut first = [0; 16];
-        for output in 0..16 {
-            first[output] = self.first_bias[output] + sums[output].reduce_sum();
-        }
-        let mut second = [0; 32];
-        second.copy_from_slice(&self.second_bias);
-        for (i, &y) in first[..15].iter().enumerate() {
-            let squared = (i64::from(y).pow(2) >> SQUARE_SHIFT).min(ONE.into()) as i32;
-            let clipped = (y >> SUM_SHIFT).clamp(0, ONE.into());
-            for output in 0..32 {
-                second[output] += self.second[i][output] * squared + self.second[15 + i][output] * clipped;
-            }
-        }
-        let (mut output, weights) = (self.output_bias, &self.output[..32]);
-        for i in 0..32 {
-            output += (second[i] >> SUM_SHIFT).clamp(0, ONE.into()) * weights[i];
-        }
-        output + (i64::from(first[15]) * SKIP_VALUE * i64::from(OUTPUT_SCALE) / (i64::from(ONE) << SUM_SHIFT)) as i32
+        output
     }
 }
 
@@ -224,9 +306,7 @@ mod tests {
     #[test]
     fn a_foreign_or_cut_file_is_refused() {
         let header = [VERSION, ARCHITECTURE, 0].map(u32::to_le_bytes).concat();
-        assert!(
-            Teacher::parse(&[0; 64]).is_err_and(|error| error.to_string().contains("not a Stockfish 15.1 network"))
-        );
+        assert!(Teacher::parse(&[0; 64]).is_err_and(|error| error.to_string().contains("not a Stockfish 19 network")));
         assert!(Teacher::parse(&header).is_err_and(|error| error.to_string().contains("cut short")));
     }
 
@@ -234,12 +314,16 @@ mod tests {
     #[ignore = "needs PASSANT_SUITES and PASSANT_TEACHER"]
     fn the_teacher_gives_the_published_values() {
         let teacher = Teacher::open(std::env::var("PASSANT_TEACHER").unwrap().as_ref()).unwrap();
-        let table = std::fs::read_to_string(std::env::var("PASSANT_SUITES").unwrap() + "/teacher_values.tsv").unwrap();
+        let table =
+            std::fs::read_to_string(std::env::var("PASSANT_SUITES").unwrap() + "/teacher19_values.tsv").unwrap();
         let mut labeller = Labeller::new(&teacher);
-        assert!(table.lines().count() > 100);
-        for (fen, value) in table.lines().skip(1).map(|line| line.split_once('\t').unwrap()) {
+        let mut value = |position: &Position| dispatch!(Level::new(), simd => labeller.value(simd, position));
+        assert_eq!(table.lines().count(), 1 + 192);
+        for (fen, published) in table.lines().skip(1).map(|line| line.split_once('\t').unwrap()) {
+            // A neighbour first, so that the value is reached by a difference of rows.
             let position = parse_fen(fen).unwrap().0;
-            assert_eq!(dispatch!(Level::new(), simd => labeller.value(simd, &position)).to_string(), value, "{fen}");
+            value(&position.after(position.legal_moves()[0]));
+            assert_eq!(value(&position).to_string(), published, "{fen}");
         }
     }
 }

@@ -9,6 +9,7 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::Zeroable;
 use memmap2::{MmapMut, MmapRaw};
 
+const CACHE_LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
 
 /// A slice in its own memory mapping. It costs no memory until it is touched, and its elements are never dropped.
@@ -87,13 +88,22 @@ pub fn available_bytes() -> Option<u64> {
 
 /// Starts to load `value` into the cache.
 #[inline(always)]
-pub fn prefetch<T>(value: &T) {
+#[allow(clippy::not_unsafe_ptr_arg_deref)]
+pub fn prefetch<T>(value: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 CPU has this instruction, and it has no effect that the program can see.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+        _mm_prefetch::<_MM_HINT_T0>(value.cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = value;
+}
+
+/// Starts to load `count` of `values`, from `first` on. It does no harm to ask for more than there are.
+#[inline(always)]
+pub fn prefetch_run<T>(values: &[T], first: usize, count: usize) {
+    for offset in (0..count * size_of::<T>()).step_by(CACHE_LINE) {
+        prefetch(values.as_ptr().wrapping_add(first).wrapping_byte_add(offset));
+    }
 }

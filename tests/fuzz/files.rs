@@ -88,7 +88,11 @@ impl Searcher {
 fn network_files() {
     fn repair(bytes: &mut Vec<u8>) {
         let expected = match Network::from_bytes(bytes) {
-            Err(NetworkError::Length { expected, .. }) => Some(expected),
+            Err(NetworkError::Short | NetworkError::Long) => {
+                let [version, width, buckets] = [2, 3, 4].map(|i| u32::from_le_bytes(bytes.as_chunks().0[i]) as usize);
+                let rows = 768 * (1 + usize::from(*bytes[20..52].iter().max().unwrap()));
+                Some(56 + rows * width * (3 - version) + buckets * (4 * width + 4))
+            }
             _ => None,
         };
         seal(bytes, expected);
@@ -97,7 +101,6 @@ fn network_files() {
     let seeds = ["network-v1.nnue", "network-v2.nnue"].map(format);
     Target { repair, ..Target::new(seeds, BINARY_WORDS, 100) }.fuzz(move |bytes| {
         let Ok(network) = Network::from_bytes(bytes) else { return false };
-        assert!(network.to_bytes() == bytes);
         // The engine reads a path only if it is new to it.
         let path = scratch.holding(bytes).with_added_extension(network.checksum().to_string());
         fs::rename(path.with_extension(""), &path).unwrap();

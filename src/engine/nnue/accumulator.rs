@@ -5,25 +5,27 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 use fearless_simd::Simd;
-use shakmaty::{Bitboard, Color, Piece, Role, Square};
+use shakmaty::{Color, Role};
 
-use super::kernels::{self, TILE, Tile, Weights};
-use super::network::Inputs;
-use super::{ACTIVATION_ONE, Network, OUTPUT_ONE, OUTPUT_SCALE, Shape, View, feature};
+use super::Network;
+use super::board::Board;
+use super::inputs::{Feature, Links, MAX_LINKS, View};
+use super::lanes::{self, BLOCK, Block, ByteBlock, Span, WordBlock};
+use super::stack::multiply_pairs;
 use crate::chess::rules::{Change, Position};
 use crate::engine::score::MAX_PLY;
+use crate::system::memory::prefetch_run;
 
-/// Marks a second feature that a move does not have.
-const ABSENT: u16 = u16::MAX;
+/// The order of everything that is kept for both sides.
+const VIEWERS: [Color; 2] = [Color::Black, Color::White];
 
-/// One position of the line.
-#[derive(Clone, Copy, Default)]
+/// One position of the line. Until it is computed, only the move into it is known.
+#[derive(Clone, Copy)]
 struct Step {
-    /// The features that the move into this position switched on and off.
-    added: [u16; 2],
-    removed: [u16; 2],
+    board: Board,
     views: [View; 2],
-    computed: [bool; 2],
+    change: Option<Change>,
+    computed: bool,
 }
 
 pub struct Evaluator {
@@ -33,34 +35,27 @@ pub struct Evaluator {
 
 /// The accumulators from the root to the current position.
 struct Line {
-    shape: Shape,
-    /// Tiles in one accumulator.
-    tiles: usize,
     steps: Vec<Step>,
     top: usize,
-    /// Black's and White's accumulator for each step.
-    sums: Vec<Tile>,
-    /// The last accumulator refreshed in each view, and its men. A king that changes view starts from here.
-    cached_sums: Vec<Tile>,
-    cached_men: Vec<[[Bitboard; 6]; 2]>,
-}
-
-#[inline(always)]
-fn feature_of(man: Option<(Piece, Square)>) -> u16 {
-    man.map_or(ABSENT, |(piece, square)| feature(piece, square) as u16)
+    /// Both sides' accumulators for each step.
+    sums: Vec<WordBlock>,
+    /// The piece rows last summed in each view, and their board (a Finny table). A king that changes view starts here.
+    cached_sums: Vec<WordBlock>,
+    cached_boards: Vec<Board>,
+    products: Vec<[u8; BLOCK]>,
 }
 
 impl Evaluator {
     pub fn new(network: Arc<Network>) -> Self {
-        let (tiles, views) = (network.shape.width / TILE, 4 * network.shape.king_buckets());
+        let (blocks, views) = (network.shape.blocks(), 4 * network.shape.king_buckets());
+        let step = Step { board: Board::EMPTY, views: Default::default(), change: None, computed: false };
         let line = Line {
-            shape: network.shape,
-            tiles,
-            steps: vec![Step::default(); MAX_PLY + 2],
+            steps: vec![step; MAX_PLY + 2],
             top: 0,
-            sums: vec![Tile::zeroed(); 2 * tiles * (MAX_PLY + 2)],
-            cached_sums: vec![Tile::zeroed(); views * tiles],
-            cached_men: vec![Default::default(); views],
+            sums: bytemuck::zeroed_vec(2 * blocks * (MAX_PLY + 2)),
+            cached_sums: vec![WordBlock::zeroed(); views * blocks],
+            cached_boards: vec![Board::EMPTY; views],
+            products: vec![[0; BLOCK]; blocks],
         };
         Self { network, line }
     }
@@ -71,26 +66,17 @@ impl Evaluator {
 
     /// Starts a line at `position`.
     pub fn reset(&mut self, position: &Position) {
-        let views = [Color::Black, Color::White].map(|color| self.line.shape.view(color, position.king(color)));
+        let views = VIEWERS.map(|viewer| View::new(viewer, position.king(viewer), &self.network.shape.king_map));
         self.line.top = 0;
-        self.line.steps[0] = Step { views, ..Step::default() };
+        self.line.steps[0] = Step { board: Board::of(position), views, change: None, computed: false };
     }
 
     /// Notes a move. A null move needs no note.
     #[inline(always)]
     pub fn push(&mut self, change: &Change) {
-        let line = &mut self.line;
-        let mut views = line.steps[line.top].views;
-        if let (Piece { role: Role::King, color }, square) = change.placed {
-            views[color as usize] = line.shape.view(color, square);
-        }
-        line.top += 1;
-        line.steps[line.top] = Step {
-            added: [feature_of(Some(change.placed)), feature_of(change.also_placed)],
-            removed: [feature_of(Some(change.lifted)), feature_of(change.also_lifted)],
-            views,
-            computed: [false; 2],
-        };
+        self.line.top += 1;
+        let step = &mut self.line.steps[self.line.top];
+        (step.change, step.computed) = (Some(*change), false);
     }
 
     #[inline(always)]
@@ -98,92 +84,170 @@ impl Evaluator {
         self.line.top -= 1;
     }
 
-    /// The network's value for the mover of `position`, which the noted moves must lead to.
-    #[inline(always)]
+    /// The network's value for the side to move in `position`, which the noted moves must lead to.
+    #[inline(never)]
     pub fn value<S: Simd>(&mut self, simd: S, position: &Position) -> i32 {
-        let (network, tiles) = (&*self.network, self.line.tiles);
-        let bucket = network.shape.output_bucket(position.occupied().count());
-        let weights = network.outputs[2 * bucket * tiles..][..2 * tiles].split_at(tiles).into();
-        let output = match &network.inputs {
-            Inputs::Words(rows) => self.line.output(simd, position, rows, weights),
-            Inputs::Bytes(rows) => self.line.output(simd, position, rows, weights),
-        };
-        let output = i64::from(output / i32::from(ACTIVATION_ONE)) + i64::from(network.biases[bucket]);
-        (output * i64::from(OUTPUT_SCALE) / i64::from(ACTIVATION_ONE * OUTPUT_ONE)) as i32
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let network = &*self.network;
+                match &network.word_pieces {
+                    Some(pieces) => self.line.value(simd, network, pieces, position),
+                    None => self.line.value(simd, network, &network.pieces, position),
+                }
+            },
+        )
     }
 }
 
 impl Line {
     #[inline(always)]
-    fn output<S: Simd, W: Weights>(&mut self, simd: S, position: &Position, rows: &[W], weights: [&[Tile]; 2]) -> i32 {
-        for viewer in Color::ALL {
-            self.catch_up(simd, position, rows, viewer);
+    fn value<S: Simd, B: Block>(&mut self, simd: S, network: &Network, pieces: &[B], position: &Position) -> i32 {
+        self.catch_up(simd, network, pieces);
+        let (blocks, stack) = (network.shape.blocks(), network.shape.stack(position.occupied().count()));
+        let sums = |side: Color| &self.sums[(2 * self.top + side as usize) * blocks..][..blocks];
+        let (ours, theirs) = (sums(position.turn()), sums(!position.turn()));
+        if let Some(layer) = &network.single_layer {
+            return layer.value(simd, stack, [ours, theirs], B::STEP);
         }
-        let ours = &self.sums[self.offset(self.top, position.turn())..][..self.tiles];
-        let theirs = &self.sums[self.offset(self.top, !position.turn())..][..self.tiles];
-        kernels::output::<S, W>(simd, [ours, theirs], weights)
+        multiply_pairs(simd, ours, B::STEP, &mut self.products[..blocks / 2]);
+        multiply_pairs(simd, theirs, B::STEP, &mut self.products[blocks / 2..]);
+        let stack = &network.stacks[stack];
+        stack.value(simd, &stack.neurons(simd, &self.products))
     }
 
     #[inline(always)]
-    fn offset(&self, step: usize, viewer: Color) -> usize {
-        (2 * step + viewer as usize) * self.tiles
-    }
-
-    #[inline(always)]
-    fn catch_up<S: Simd, W: Weights>(&mut self, simd: S, position: &Position, rows: &[W], viewer: Color) {
-        let side = viewer as usize;
-        let view = self.steps[self.top].views[side];
-        let mut known = self.top;
-        while !self.steps[known].computed[side] {
-            if known == 0 || self.steps[known - 1].views[side] != view {
-                return self.refresh(simd, position, rows, viewer);
-            }
-            known -= 1;
+    fn catch_up<S: Simd, B: Block>(&mut self, simd: S, network: &Network, pieces: &[B]) {
+        let mut first = self.top + 1;
+        while first > 0 && !self.steps[first - 1].computed {
+            first -= 1;
         }
-        for step in known + 1..self.top + 1 {
-            self.advance(simd, rows, step, viewer);
-        }
-    }
-
-    /// Computes the accumulator at `step` from the one before.
-    #[inline(always)]
-    fn advance<S: Simd, W: Weights>(&mut self, simd: S, rows: &[W], step: usize, viewer: Color) {
-        let (tiles, offset) = (self.tiles, self.offset(step, viewer));
-        let Step { added, removed, views, .. } = self.steps[step];
-
-        let row = |feature: u16| &rows[views[viewer as usize].row(feature.into()) * tiles..][..tiles];
-        let (before, after) = self.sums.split_at_mut(offset);
-        let (source, target) = (&before[offset - 2 * tiles..][..tiles], &mut after[..tiles]);
-        let (placed, lifted) = (row(added[0]), row(removed[0]));
-        match (added[1], removed[1]) {
-            (_, ABSENT) => kernels::update(simd, target, source, [placed], [lifted]),
-            (ABSENT, victim) => kernels::update(simd, target, source, [placed], [lifted, row(victim)]),
-            (rook_to, rook_from) => {
-                kernels::update(simd, target, source, [placed, row(rook_to)], [lifted, row(rook_from)])
-            }
-        }
-        self.steps[step].computed[viewer as usize] = true;
-    }
-
-    /// Computes the newest accumulator from the cache, by the men that differ.
-    #[inline(always)]
-    fn refresh<S: Simd, W: Weights>(&mut self, simd: S, position: &Position, rows: &[W], viewer: Color) {
-        let (tiles, offset) = (self.tiles, self.offset(self.top, viewer));
-        let view = self.steps[self.top].views[viewer as usize];
-        let slot = 4 * usize::from(view.bucket) + 2 * usize::from(view.is_mirrored()) + viewer as usize;
-        let (mut added, mut removed) = (ArrayVec::<usize, 32>::new(), ArrayVec::<usize, 32>::new());
-        for color in Color::ALL {
-            for role in Role::ALL {
-                let now = position.pieces(color, role);
-                let before = std::mem::replace(&mut self.cached_men[slot][color as usize][role as usize - 1], now);
-                for square in now ^ before {
-                    let list = if now.contains(square) { &mut added } else { &mut removed };
-                    list.push(view.row(feature(role.of(color), square)) * tiles);
+        for step in first..self.top + 1 {
+            let stale = self.advance(simd, network, pieces, step);
+            for side in 0..2 {
+                if stale[side] {
+                    self.refresh(simd, network, pieces, step, side);
                 }
             }
+            self.steps[step].computed = true;
         }
-        let (target, cached) = (&mut self.sums[offset..][..tiles], &mut self.cached_sums[slot * tiles..][..tiles]);
-        kernels::refresh(simd, target, cached, rows, &added, &removed);
-        self.steps[self.top].computed[viewer as usize] = true;
+    }
+
+    /// Computes `step` from the one before. Returns the sides for which that cannot be done.
+    #[inline(always)]
+    fn advance<S: Simd, B: Block>(&mut self, simd: S, network: &Network, pieces: &[B], step: usize) -> [bool; 2] {
+        let (before, after) = self.steps.split_at_mut(step);
+        let (Some(before), Step { board, views, change: Some(change), .. }) = (before.last(), &mut after[0]) else {
+            return [true; 2];
+        };
+        (*board, *views) = (before.board, before.views);
+        let mut stale = [false; 2];
+        let (piece, square) = change.placed;
+        if piece.role == Role::King {
+            let side = piece.color as usize;
+            views[side] = View::new(piece.color, square, &network.shape.king_map);
+            stale[side] = views[side] != before.views[side];
+        }
+        let (mut made, mut broken) = (Links::new(*views), Links::new(*views));
+        if network.links.is_empty() {
+            board.play_unlinked(change);
+        } else {
+            board.play(change, &mut made, &mut broken);
+        }
+
+        let blocks = network.shape.blocks();
+        for rows in [&made.rows, &broken.rows] {
+            for &row in rows.as_flattened() {
+                prefetch_run(&network.links, usize::from(row) * blocks, blocks);
+            }
+        }
+        let (before, after) = self.sums[2 * (step - 1) * blocks..][..4 * blocks].split_at_mut(2 * blocks);
+        for side in 0..2 {
+            if stale[side] {
+                continue;
+            }
+            let row = |(piece, square)| usize::from(views[side].piece_row(Feature::new(piece, square)));
+            let update = Update {
+                pieces,
+                placed: (row(change.placed), change.also_placed.map(row)),
+                lifted: (row(change.lifted), change.also_lifted.map(row)),
+                links: &network.links,
+                made: &made.rows,
+                broken: &broken.rows,
+                side,
+            };
+            let (source, target) = (&before[side * blocks..][..blocks], &mut after[side * blocks..][..blocks]);
+            if lanes::spans_four::<S>(blocks) {
+                update.run::<S, 4>(simd, source, target);
+            } else {
+                update.run::<S, 2>(simd, source, target);
+            }
+        }
+        stale
+    }
+
+    /// Computes one side's accumulator from the cache, by the pieces that differ and all the links.
+    #[inline(always)]
+    fn refresh<S: Simd, B: Block>(&mut self, simd: S, network: &Network, pieces: &[B], step: usize, side: usize) {
+        let (blocks, Step { board, views, .. }) = (network.shape.blocks(), &self.steps[step]);
+        let view = views[side];
+        let slot = 4 * usize::from(view.bucket) + 2 * usize::from(view.is_mirrored()) + side;
+        let cached = std::mem::replace(&mut self.cached_boards[slot], *board);
+        let mut rows = [ArrayVec::<u16, 32>::new(), ArrayVec::new()];
+        for (rows, of) in rows.iter_mut().zip([board, &cached]) {
+            for square in board.differences(&cached) & of.occupied() {
+                rows.push(view.piece_row(of.at(square)));
+            }
+        }
+        let cached = &mut self.cached_sums[slot * blocks..][..blocks];
+        lanes::apply(simd, cached, pieces, &rows[0], &rows[1]);
+
+        let sums = &mut self.sums[(2 * step + side) * blocks..][..blocks];
+        sums.copy_from_slice(cached);
+        if !network.links.is_empty() {
+            let mut links = Links::new([view; 2]);
+            board.list_links(&mut links);
+            let rows: ArrayVec<u16, MAX_LINKS> = links.rows.iter().map(|rows| rows[0]).collect();
+            lanes::apply(simd, sums, &network.links, &rows, &[]);
+        }
+    }
+}
+
+/// The rows that one move adds to and takes from one side's accumulator.
+struct Update<'a, B> {
+    pieces: &'a [B],
+    placed: (usize, Option<usize>),
+    lifted: (usize, Option<usize>),
+    links: &'a [ByteBlock],
+    made: &'a [[u16; 2]],
+    broken: &'a [[u16; 2]],
+    side: usize,
+}
+
+impl<B: Block> Update<'_, B> {
+    /// Reads and writes the accumulator once, `N` blocks at a time.
+    #[inline(always)]
+    fn run<S: Simd, const N: usize>(&self, simd: S, source: &[WordBlock], target: &mut [WordBlock]) {
+        let (source, target) = (source.as_chunks::<N>().0, target.as_chunks_mut::<N>().0);
+        let (pieces, links, spans) = (self.pieces.as_chunks::<N>().0, self.links.as_chunks::<N>().0, source.len());
+        for i in 0..spans {
+            let mut span = Span::zero(simd);
+            span.add(simd, &source[i]);
+            span.add(simd, &pieces[self.placed.0 * spans + i]);
+            span.subtract(simd, &pieces[self.lifted.0 * spans + i]);
+            if let Some(row) = self.lifted.1 {
+                span.subtract(simd, &pieces[row * spans + i]);
+            }
+            if let Some(row) = self.placed.1 {
+                span.add(simd, &pieces[row * spans + i]);
+            }
+            for link in 0..self.made.len() {
+                span.add(simd, &links[usize::from(self.made[link][self.side]) * spans + i]);
+            }
+            for link in 0..self.broken.len() {
+                span.subtract(simd, &links[usize::from(self.broken[link][self.side]) * spans + i]);
+            }
+            span.store(&mut target[i]);
+        }
     }
 }

@@ -1,14 +1,26 @@
 //! The evaluation: a quantised network whose first layer follows the board move by move (NNUE).
 
+// See `lanes`.
+#![allow(clippy::needless_range_loop)]
+
 mod accumulator;
+mod board;
 mod file;
-mod kernels;
+mod inputs;
+pub mod lanes;
 mod network;
+mod shape;
+mod single_layer;
+pub mod stack;
 #[cfg(test)]
 mod tests;
 
 pub use accumulator::Evaluator;
 pub use file::NetworkError;
-pub use network::{ACTIVATION_ONE, Network, OUTPUT_ONE, OUTPUT_SCALE, Shape, View, feature};
+pub use network::Network;
 #[cfg(feature = "lab")]
-pub use network::{BYTE_LIMIT, BYTE_STEP, FEATURES};
+pub use {
+    board::Board,
+    inputs::{Feature, LINK_ROWS, Links, MAX_LINKS, PIECE_ROWS, THREAT_ROWS, View, all_threats},
+    shape::Shape,
+};

@@ -35,11 +35,7 @@ pub use pool::Pool;
 pub use pool::STACK_BYTES;
 pub use recall::Landmarks;
 pub use static_eval::evaluate;
-#[cfg(feature = "lab")]
-pub use static_eval::network_units;
 pub use table::Table;
 pub use table_file::{Provenance, TableFile};
 pub use task::{Progress, Task, Totals, Variation};
 pub use team::Team;
-#[cfg(feature = "lab")]
-pub use worker::{Duty, Worker};

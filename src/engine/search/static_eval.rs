@@ -28,12 +28,6 @@ fn scale_by_material(value: i32, position: &Position) -> Score {
     Score::estimate(Score::estimate(value).0 * material_scale(position) / SCALE_ONE)
 }
 
-/// The output that the network would have to give for `score`.
-#[cfg(feature = "lab")]
-pub fn network_units(score: Score, position: &Position) -> i32 {
-    score.0 * SCALE_ONE / material_scale(position)
-}
-
 /// The evaluation of a position by itself, outside any search.
 pub fn evaluate(network: Arc<Network>, level: Level, position: &Position) -> Score {
     let mut evaluator = Evaluator::new(network);
@@ -70,10 +64,6 @@ impl<S: Simd> Searcher<'_, S> {
 
     #[inline(always)]
     fn consult_network(&mut self, node: &mut Node<'_>) -> Score {
-        #[cfg(feature = "lab")]
-        if let Some(evaluated) = self.evaluated {
-            evaluated.push(node.position.clone());
-        }
         let raw = if self.is_hunting {
             self.tightness(node.position)
         } else if let Some(known) = endings::bishop_and_knight(node.position) {

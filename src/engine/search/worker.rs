@@ -85,9 +85,6 @@ pub struct Worker {
     last_score: Option<Score>,
     /// Made when a position is first won.
     hunter: Option<Box<Hunter>>,
-    /// When set, collects every position that the network evaluates.
-    #[cfg(feature = "lab")]
-    pub evaluated: Option<Vec<Position>>,
 }
 
 impl Worker {
@@ -99,8 +96,6 @@ impl Worker {
             logarithms: Logarithms::new(),
             last_score: None,
             hunter: None,
-            #[cfg(feature = "lab")]
-            evaluated: None,
         };
         worker.forget();
         Ok(worker)
@@ -155,8 +150,6 @@ pub(super) struct Searcher<'a, S> {
     nodes_shared: u64,
     pub next_poll: u64,
     next_heartbeat: Duration,
-    #[cfg(feature = "lab")]
-    pub evaluated: &'a mut Option<Vec<Position>>,
 }
 
 impl<'a, S: Simd> Searcher<'a, S> {
@@ -187,8 +180,6 @@ impl<'a, S: Simd> Searcher<'a, S> {
             nodes_shared: 0,
             next_poll: 0,
             next_heartbeat: HEARTBEAT,
-            #[cfg(feature = "lab")]
-            evaluated: &mut worker.evaluated,
         }
     }
 

@@ -1,5 +1,6 @@
-//! Batches drawn from across all shards. A batch depends only on its number, so a resumed run sees the same ones.
+//! The samples: slices drawn from many shards at once. Shards may come and go while training runs.
 
+use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -10,63 +11,65 @@ use crate::shard::{self, Record, Shard};
 
 /// Records read in one piece. Shards are shuffled within, so a slice holds positions from many games.
 pub const SLICE: usize = 1024;
-/// Slices held out of training at most.
-const VALIDATION_SLICES: usize = 256;
+/// Shards that are read side by side, each to its end.
+const WINDOW: usize = 64;
+const VALIDATION_RECORDS: usize = 1 << 17;
 
 pub struct Dataset {
-    /// The first is held out for validation.
-    shards: Vec<Shard>,
-    /// Each slice's shard and first record, in the order of `epoch`.
+    folders: Vec<PathBuf>,
+    held_out: PathBuf,
+    /// New shards first, and then those that were read longest ago.
+    queue: VecDeque<PathBuf>,
+    window: Vec<Shard>,
+    /// What is left of the window: each slice's shard and first record.
     slices: Vec<(usize, usize)>,
-    epoch: Option<usize>,
+    rng: Rng,
 }
 
-fn shard_paths(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = std::fs::read_dir(folder).with_context(|| format!("cannot list {}", folder.display()))?;
-    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == shard::EXTENSION));
-    paths.sort();
-    Ok(paths)
+fn shard_paths(folders: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let list = |folder: &Path| -> Result<Vec<PathBuf>> {
+        let mut paths = std::fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+        paths.retain(|path| path.extension().is_some_and(|extension| extension == shard::EXTENSION));
+        paths.sort();
+        Ok(paths)
+    };
+    let lists = folders.iter().map(|folder| list(folder).with_context(|| format!("cannot list {}", folder.display())));
+    Ok(lists.collect::<Result<Vec<_>>>()?.concat())
 }
 
 impl Dataset {
-    /// Opens the shards in `folders`, or only the first `limit` of each.
-    pub fn open(folders: &[PathBuf], limit: usize) -> Result<Self> {
-        let mut shards = Vec::new();
-        for folder in folders {
-            for path in shard_paths(folder)?.iter().take(limit) {
-                shards.push(Shard::open(path)?);
+    /// The first shard of the first folder is held out, and some of it is returned.
+    pub fn open(folders: &[PathBuf], seed: u64) -> Result<(Self, Vec<Record>)> {
+        let held_out = shard_paths(folders)?.into_iter().next().context("there are no shards")?;
+        let shard = Shard::open(&held_out)?;
+        let mut validation = vec![Record::zeroed(); shard.len.min(VALIDATION_RECORDS)];
+        shard.read(0, &mut validation)?;
+        let (queue, rng) = (VecDeque::new(), Rng::with_seed(seed));
+        Ok((Self { folders: folders.to_vec(), held_out, queue, window: vec![], slices: vec![], rng }, validation))
+    }
+
+    pub fn read(&mut self, slice: &mut [Record; SLICE]) -> Result<()> {
+        loop {
+            match self.slices.pop() {
+                Some((shard, first)) => return self.window[shard].read(first, slice),
+                None => self.move_window()?,
             }
         }
-        shards.retain(|shard| shard.len >= SLICE);
-        ensure!(shards.len() >= 2, "training needs two shards of {SLICE} positions or more: one is held out");
-        let starts = |(index, shard): (usize, &Shard)| (0..shard.len / SLICE).map(move |slice| (index, slice * SLICE));
-        let slices = shards.iter().enumerate().skip(1).flat_map(starts).collect();
-        Ok(Self { shards, slices, epoch: None })
     }
 
-    pub fn positions(&self) -> usize {
-        self.slices.len() * SLICE
-    }
-
-    pub fn validation(&self) -> Result<Vec<Record>> {
-        let mut records = vec![Record::zeroed(); self.shards[0].len.min(VALIDATION_SLICES * SLICE)];
-        self.shards[0].read(0, &mut records)?;
-        Ok(records)
-    }
-
-    /// Fills `records` with batch number `step`.
-    pub fn read_batch(&mut self, step: usize, records: &mut [Record]) -> Result<()> {
-        let first = step * records.len() / SLICE;
-        for (number, records) in (first..).zip(records.chunks_mut(SLICE)) {
-            let epoch = number / self.slices.len();
-            if self.epoch.replace(epoch) != Some(epoch) {
-                self.slices.sort_unstable();
-                Rng::with_seed(epoch as u64).shuffle(&mut self.slices);
-            }
-            let (shard, start) = self.slices[number % self.slices.len()];
-            self.shards[shard].read(start, records)?;
+    fn move_window(&mut self) -> Result<()> {
+        let known: HashSet<&PathBuf> = self.queue.iter().chain([&self.held_out]).collect();
+        let mut fresh = shard_paths(&self.folders)?;
+        fresh.retain(|path| !known.contains(path));
+        self.rng.shuffle(&mut fresh);
+        self.queue = fresh.into_iter().chain(self.queue.drain(..)).filter(|path| path.exists()).collect();
+        self.window = self.queue.iter().take(WINDOW).map(|path| Shard::open(path)).collect::<Result<_>>()?;
+        self.queue.rotate_left(self.window.len());
+        for (index, shard) in self.window.iter().enumerate() {
+            self.slices.extend((0..shard.len / SLICE).map(|slice| (index, slice * SLICE)));
         }
+        ensure!(!self.slices.is_empty(), "training needs two shards of {SLICE} positions or more: one is held out");
+        self.rng.shuffle(&mut self.slices);
         Ok(())
     }
 }

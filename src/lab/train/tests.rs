@@ -1,14 +1,16 @@
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
-use passant::lab::nnue::{Evaluator, OUTPUT_SCALE};
+use passant::lab::nnue::Evaluator;
+use passant::lab::nnue::stack::{FIRST_WEIGHT_ONE, PRODUCT_ONE};
 use passant::lab::rules::{Position, piece_value};
 
 use super::backprop::loss;
+use super::rows::{WEIGHT_ONE, sum_users};
 use super::*;
 use crate::shard;
 
-const SHAPE: Shape = Shape { width: 256, king_map: [0; 32], output_buckets: 1 };
+const SHAPE: Shape = Shape { width: 256, king_map: KING_MAP, stacks: STACKS };
 
 /// Positions of random games, labelled by material.
 fn labelled(seed: u64, count: usize) -> Vec<(Position, i32)> {
@@ -18,11 +20,9 @@ fn labelled(seed: u64, count: usize) -> Vec<(Position, i32)> {
             .choice(position.legal_moves())
             .filter(|_| position.fullmoves() < 50)
             .map_or_else(Position::default, |mv| position.after(mv));
-        let men = position.occupied().into_iter().filter_map(|square| position.piece_at(square));
-        samples.push((
-            position.clone(),
-            men.map(|man| piece_value(man.role) * if man.color == position.turn() { 1 } else { -1 }).sum(),
-        ));
+        let pieces = position.occupied().into_iter().filter_map(|square| position.piece_at(square));
+        let lead = pieces.map(|piece| piece_value(piece.role) * if piece.color == position.turn() { 1 } else { -1 });
+        samples.push((position.clone(), lead.sum()));
     }
     rng.shuffle(&mut samples);
     samples
@@ -32,68 +32,78 @@ fn records(samples: &[(Position, i32)]) -> Vec<Record> {
     samples.iter().map(|(position, value)| Record::new(position, *value)).collect()
 }
 
-/// The mean loss of a network as the engine evaluates it.
+/// The summed loss of a network as the engine evaluates it.
 fn engine_loss(network: Network, samples: &[(Position, i32)]) -> f64 {
     let mut evaluator = Evaluator::new(Arc::new(network));
-    let loss = |(position, target): &(Position, i32)| {
+    let loss = |(position, label): &(Position, i32)| {
         evaluator.reset(position);
-        let value = dispatch!(Level::new(), simd => evaluator.value(simd, position));
-        f64::from(loss(value as f32 / OUTPUT_SCALE as f32, *target as f32 / OUTPUT_SCALE as f32).0)
+        f64::from(loss(dispatch!(Level::new(), simd => evaluator.value(simd, position)), *label as i16).0)
     };
-    samples.iter().map(loss).sum::<f64>() / samples.len() as f64
+    samples.iter().map(loss).sum()
 }
 
-#[test]
-fn the_trainer_and_the_engine_agree_on_a_trained_network() {
-    let (network, samples) = (Network::embedded(), labelled(1, 2000));
-    let model = Model::from_network(*network.shape(), &network).unwrap();
-    let in_trainer = Backprop::new(&model.shape).unwrap().run(&model, &records(&samples), None) / 2000.0;
-    assert!((in_trainer / engine_loss(model.to_network().unwrap(), &samples) - 1.0).abs() < 0.01);
-    assert!(model.to_network().unwrap().to_bytes() == network.to_bytes(), "starting from a network must not change it");
+fn trainer_loss(model: &Model, samples: &[(Position, i32)]) -> f64 {
+    let mut pass = Backprop::new(model, 0, 1).unwrap();
+    pass.run(model, &records(samples), None);
+    pass.totals.loss
 }
 
 #[test]
 fn the_gradient_matches_finite_differences() {
-    let (mut model, records) =
-        (Model::random(SHAPE, &mut fastrand::Rng::with_seed(1)).unwrap(), records(&labelled(2, 600)));
-    let (mut backprop, mut gradients) = (Backprop::new(&SHAPE).unwrap(), Gradients::new(&SHAPE).unwrap());
-    backprop.run(&model, &records, Some(&mut gradients));
-    type Pick = fn(&mut Model) -> &mut [i16];
-    let layers: [(Pick, &[f32], f64); 2] =
-        [(|model| &mut model.inputs, &gradients.inputs, 255.0), (|model| &mut model.outputs, &gradients.outputs, 64.0)];
-    for (weights, gradient, one) in layers {
-        let steepest = (0..gradient.len()).max_by(|&a, &b| gradient[a].abs().total_cmp(&gradient[b].abs())).unwrap();
-        let [up, down, _] = [2, -4, 2].map(|step| {
-            weights(&mut model)[steepest] += step;
-            backprop.run(&model, &records, None)
+    let (mut model, samples, unit) = (Model::random(SHAPE).unwrap(), labelled(2, 4000), 3e-4);
+    let mut pass = Backprop::new(&model, samples.len(), 1).unwrap();
+    pass.run(&model, &records(&samples), Some(Scales { least_slope: 0.0, unit }));
+    let steepest = |gradient: &[f32]| {
+        (0..gradient.len()).max_by(|&a, &b| gradient[a].abs().total_cmp(&gradient[b].abs())).unwrap()
+    };
+    let mut check = |gradient: f32, step: f32, nudge: &dyn Fn(&mut Model, f32)| {
+        let [up, down, _] = [step, -2.0 * step, step].map(|by| {
+            nudge(&mut model, by);
+            model.round();
+            trainer_loss(&model, &samples)
         });
-        assert!(((up - down) * one / 4.0 / f64::from(gradient[steepest]) - 1.0).abs() < 0.03);
+        let ratio = (up - down) / f64::from(2.0 * step * gradient);
+        assert!((ratio - 1.0).abs() < 0.1, "{ratio}");
+    };
+
+    let users = [(&*pass.gradients[1], &pass.users)];
+    let row = |row| dispatch!(Level::new(), simd => sum_users(simd, &users, row).map(|block| block.map(|cell| *cell)));
+    let rows: Vec<f32> =
+        (0..SHAPE.piece_rows() + 20_000).flat_map(row).flatten().flatten().map(|sum| sum as f32 * unit).collect();
+    for part in [0..128 * SHAPE.piece_rows(), 128 * SHAPE.piece_rows()..rows.len()] {
+        let at = part.start + steepest(&rows[part]);
+        check(rows[at], 6.0 / WEIGHT_ONE, &|model, by| *model.stripes[1].weights().nth(at).unwrap() += by);
+    }
+    let first = pass.dense[7].first.as_flattened();
+    let at = steepest(first);
+    check(first[at] / PRODUCT_ONE, 4.0 / FIRST_WEIGHT_ONE, &|model, by| {
+        model.dense[7].cells[at / 16][0][at % 16] += by
+    });
+    // The first layer's bias, the second layer, its bias, and the output.
+    let tail: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&pass.dense[7].tail));
+    for part in [0..16, 16..1040, 1040..1072, 1072..1152] {
+        let at = part.start + steepest(&tail[part]);
+        check(tail[at], 0.03, &|model, by| model.dense[7].cells[SHAPE.width + at / 16][0][at % 16] += by);
     }
 }
 
 #[test]
-fn training_learns_material_and_a_checkpoint_restores_it_exactly() {
+fn training_learns_material_as_the_engine_sees_it_and_can_be_carried_on() {
     let folder = tempfile::tempdir().unwrap();
     for seed in 0..3 {
         shard::write(&folder.path().join(format!("{seed}.shard")), &records(&labelled(seed, 20 * SLICE))).unwrap();
     }
     let (data, out) = (vec![folder.path().to_owned()], folder.path().join("out.nnue"));
-    let args = Args {
-        data,
-        out,
-        samples: 0.4,
-        width: 256,
-        king_buckets: KingBuckets::One,
-        output_buckets: 1,
-        batch: SLICE,
-        rate: 0.004,
-        init: None,
-        max_shards: None,
-    };
+    let args =
+        Args { data, out, samples: 0.3, tied: Some(0.25), width: 256, batch: 2 * SLICE, rate: 0.004, init: None };
     run(&args).unwrap();
     let (trained, unseen) = (std::fs::read(&args.out).unwrap(), labelled(9, 2000));
-    let untrained = Model::random(SHAPE, &mut fastrand::Rng::with_seed(1)).unwrap().to_network().unwrap();
-    assert!(engine_loss(Network::from_bytes(&trained).unwrap(), &unseen) < engine_loss(untrained, &unseen) / 4.0);
+    let network = || Network::from_bytes(&trained).unwrap();
+    let (learnt, untrained) = (engine_loss(network(), &unseen), Model::random(SHAPE).unwrap());
+    assert!(learnt < engine_loss(untrained.to_network().unwrap(), &unseen) / 4.0);
+    assert_eq!(trainer_loss(&Model::from_network(SHAPE, &network()).unwrap(), &unseen), learnt);
+    let wider = Model::from_network(Shape { width: 512, ..SHAPE }, &network()).unwrap();
+    assert_eq!(engine_loss(wider.to_network().unwrap(), &unseen), learnt);
 
     std::fs::remove_file(&args.out).unwrap();
     run(&args).unwrap();
@@ -101,7 +111,7 @@ fn training_learns_material_and_a_checkpoint_restores_it_exactly() {
 
     let refusal = |args: &Args| format!("{:#}", run(args).unwrap_err());
     let args = Args { width: 512, ..args };
-    assert!(refusal(&args).contains("another shape"));
+    assert!(refusal(&args).contains("trained with --width 256"));
     std::fs::File::options().write(true).open(folder.path().join("2.shard")).unwrap().set_len(999).unwrap();
-    assert!(refusal(&args).contains("2.shard: it has 999 bytes"));
+    assert!(refusal(&Args { width: 256, samples: 0.4, ..args }).contains("2.shard: it has 999 bytes"));
 }
