@@ -15,14 +15,11 @@ use super::{Event, Sink};
 use crate::chess::rules::Position;
 use crate::engine::nnue::Network;
 use crate::engine::score::Score;
-use crate::engine::search::{self, Optimism, Pool};
+use crate::engine::search::{self, DEFAULT_OPTIMISM, Pool};
 use crate::engine::tablebase::{Probing, Tablebases};
 use crate::engine::time::ClockManager;
 
 pub const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(10);
-/// In centipawns.
-pub const DEFAULT_OPTIMISM: u32 = 45;
-pub const MAX_OPTIMISM: u32 = 100;
 
 pub struct Core {
     pub(super) sink: Sink,
@@ -36,7 +33,7 @@ pub struct Core {
     pub(super) tablebases: Option<(String, Tablebases)>,
     pub(super) probing: Probing,
     pub(super) contempt: Contempt,
-    pub(super) optimism: Optimism,
+    pub(super) optimism: u32,
     pub(super) opening: Opening,
     pub(super) strength: Strength,
     pub(super) clock: ClockManager,
@@ -61,7 +58,7 @@ impl Core {
             tablebases: None,
             probing: Probing::default(),
             contempt: Contempt::default(),
-            optimism: Optimism::from_centipawns(DEFAULT_OPTIMISM),
+            optimism: DEFAULT_OPTIMISM,
             opening: Opening::default(),
             strength: Strength::default(),
             clock: ClockManager::default(),

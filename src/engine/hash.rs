@@ -15,8 +15,6 @@ use crate::system::storage::has_contents;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Origin {
     Searches,
-    /// Searches, of which some scored draws with contempt.
-    Contempt,
     /// A file, with no search since. GUIs send `ucinewgame` and their options before the first one.
     JustLoaded,
     Loaded,
@@ -78,9 +76,8 @@ impl Hash {
         self.saver.wait();
     }
 
-    /// Whether the user has shown that the table's contents matter.
-    pub fn is_precious(&self) -> bool {
-        self.never_clear || matches!(self.origin, Origin::JustLoaded | Origin::Loaded)
+    pub fn is_loaded(&self) -> bool {
+        self.origin != Origin::Searches
     }
 
     pub fn clear(&mut self, pool: &Pool) {
@@ -116,13 +113,9 @@ impl Hash {
         self.shared.notes().network = Arc::clone(network);
     }
 
-    /// Analysis must not inherit the draw scores of a game that was played with contempt.
-    pub fn begin_search(&mut self, pool: &Pool, is_analysis: bool, has_contempt: bool) {
-        match self.origin {
-            Origin::Contempt if is_analysis && !self.never_clear => self.clear(pool),
-            Origin::Searches if has_contempt => self.origin = Origin::Contempt,
-            Origin::JustLoaded => self.origin = Origin::Loaded,
-            _ => {}
+    pub fn begin_search(&mut self) {
+        if self.is_loaded() {
+            self.origin = Origin::Loaded;
         }
         self.shared.notes().landmarks = Landmarks::default();
     }
@@ -130,7 +123,7 @@ impl Hash {
     pub fn resize(&mut self, megabytes: usize, pool: &Pool) -> io::Result<()> {
         if megabytes == self.megabytes() {
             Ok(())
-        } else if self.is_precious() {
+        } else if self.never_clear || self.is_loaded() {
             check_memory(megabytes)?;
             let mut table = Table::new(megabytes)?;
             pool.clear(&mut table);

@@ -35,13 +35,14 @@ use std::thread::JoinHandle;
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
 pub(crate) use self::contempt::MAX_CONTEMPT;
-pub(crate) use self::core::{Core, DEFAULT_MOVE_OVERHEAD, DEFAULT_OPTIMISM, MAX_OPTIMISM};
+pub(crate) use self::core::{Core, DEFAULT_MOVE_OVERHEAD};
 pub use self::events::{Event, Line, Statistics};
 pub(crate) use self::instruction_set::instruction_sets;
 use self::jobs::Jobs;
 pub(crate) use self::opening::DEFAULT_BOOK_DEPTH;
 pub use self::request::{Limits, Opponent, Setting};
 pub(crate) use self::resources::{DEFAULT_HASH_MEGABYTES, MAX_HASH_MEGABYTES, MAX_THREADS};
+pub(crate) use self::search::{DEFAULT_OPTIMISM, MAX_OPTIMISM};
 use crate::chess::rules::Game;
 use crate::engine::search::Signals;
 
@@ -82,8 +83,8 @@ impl Engine {
 
     pub(crate) fn with_sink(sink: impl Fn(Event) + Send + Sync + 'static) -> io::Result<Self> {
         let sink: Sink = Arc::new(sink);
-        let (mut core, (commands, inbox)) = (Core::new(Arc::clone(&sink))?, unbounded::<Command>());
-        let serve = move || inbox.iter().for_each(|command| command(&mut core));
+        let (core, (commands, inbox)) = (Core::new(Arc::clone(&sink))?, unbounded::<Command>());
+        let serve = move || serve(core, &inbox);
         let thread = std::thread::Builder::new().name("engine".into()).spawn(serve)?;
         Ok(Self { thread: Some((commands, thread)), sink, jobs: Jobs::default(), early: None })
     }
@@ -171,6 +172,17 @@ impl Engine {
             recv(abandoned) -> _ => {}
         }
     }
+}
+
+/// Carries out the commands on one of the search's own threads, so that no move waits for another thread to wake.
+fn serve(mut core: Core, inbox: &Receiver<Command>) {
+    let until_new_pool = |core: &mut Core| {
+        inbox.iter().any(|command| {
+            command(core);
+            !core.pool.has_this_thread()
+        })
+    };
+    while core.pool.hosts().install(|| until_new_pool(&mut core)) {}
 }
 
 /// Stops any search and waits for the engine's threads.

@@ -80,7 +80,7 @@ pub enum Setting {
     /// In men.
     SyzygyProbeLimit(usize),
     Syzygy50MoveRule(bool),
-    /// Whether every search is analysis, and so has no book, contempt or optimism.
+    /// Whether every search is analysis, and so has no book or contempt.
     AnalyseMode(bool),
     /// In centipawns.
     Contempt(i32),
@@ -102,7 +102,7 @@ pub enum Setting {
     SkillLevel(u32),
     /// Makes a level's moves repeatable. `None` gives each game a seed of its own.
     Seed(Option<u64>),
-    /// In a game on a clock, the centipawns that a full board counts for the engine, up to 100.
+    /// How much the side that is ahead values keeping pieces on the board, from 0 to 100.
     Optimism(u32),
 }
 

@@ -8,7 +8,7 @@ use super::resources::{MAX_THREADS, MEGABYTES_PER_THREAD, check_memory};
 use super::saver::Order;
 use super::{Core, MAX_OPTIMISM, Opponent, Setting};
 use crate::engine::nnue::{Network, NetworkError};
-use crate::engine::search::{Optimism, Pool};
+use crate::engine::search::Pool;
 use crate::engine::skill::SkillLevel;
 use crate::engine::tablebase::Tablebases;
 
@@ -40,7 +40,7 @@ impl Core {
             Setting::AnalyseMode(on) => self.analyse_mode = on,
             Setting::Contempt(centipawns) => self.contempt.centipawns = centipawns,
             Setting::ContemptByRating(on) => self.contempt.by_rating = on,
-            Setting::Optimism(centipawns) => self.optimism = Optimism::from_centipawns(centipawns.min(MAX_OPTIMISM)),
+            Setting::Optimism(size) => self.optimism = size.min(MAX_OPTIMISM),
             Setting::Opponent(opponent) => self.meet(opponent),
             Setting::LimitStrength(on) => self.set_strength(|own| own.is_limited = on),
             Setting::Elo(elo) => self.set_strength(|own| own.by_elo = SkillLevel::from_elo(elo)),

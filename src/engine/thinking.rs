@@ -10,7 +10,8 @@ use super::{Core, Event, Limits, Line, Setting, Statistics};
 use crate::chess::rules::{Effort, Game, Move};
 use crate::engine::score::{Bound, Depth, Score};
 use crate::engine::search::{
-    Landmarks, MAX_DEPTH, Optimism, Progress, SearchLimits, Signals, Task, Team, Totals, Variation, solve_mate,
+    Landmarks, MAX_DEPTH, Mode, Progress, SearchLimits, Signals, TableKeys, Task, Totals, Variation,
+    lines_under_first_keys, solve_mate,
 };
 use crate::engine::time::Budget;
 
@@ -58,13 +59,13 @@ impl Core {
         }
     }
 
-    fn is_analysis(&self, limits: &Limits) -> bool {
-        self.analyse_mode || limits.is_analysis()
+    fn mode(&self, limits: &Limits) -> Mode {
+        if self.analyse_mode || limits.is_analysis() { Mode::Analysing } else { Mode::Playing }
     }
 
     fn book_move(&mut self, game: &Game, moves: &[Move], limits: &Limits) -> Option<Move> {
         // Whoever asks for several lines wants them searched, and a level knows no more theory than it sees.
-        if self.is_analysis(limits) || self.lines > 1 || self.strength.level().is_some() {
+        if self.mode(limits) == Mode::Analysing || self.lines > 1 || self.strength.level().is_some() {
             return None;
         }
         let mv = self.opening.choose(game, moves).map_err(|fault| self.notice(fault)).ok()??;
@@ -108,29 +109,26 @@ impl Core {
         }
     }
 
-    /// A table that the user keeps must serve both sides, and several lines must come in the order of their scores.
-    fn optimism_in_a_game(&self) -> Optimism {
-        let must_be_neutral = self.hash.is_precious() || self.hash.has_file() || self.lines > 1;
-        if must_be_neutral { Optimism::default() } else { self.optimism }
-    }
-
     /// Returns the best line's moves.
     fn search(&mut self, game: &Game, moves: &[Move], limits: &Limits, signals: &Signals) -> Vec<String> {
-        let (is_analysis, has_clock) = (self.is_analysis(limits), limits.clock.is_some());
-        let contempt = if is_analysis { 0 } else { self.contempt.at(game.position()) };
+        let mode = self.mode(limits);
+        let contempt = if mode == Mode::Playing { self.contempt.at(game.position()) } else { 0 };
         let limits = self.search_limits(limits);
         if limits.mate.is_none()
             && let Some(line) = self.spar(game, moves, limits, signals)
         {
             return line;
         }
-        self.hash.begin_search(&self.pool, is_analysis, contempt != 0);
-        let builds_on_table = !has_clock && (is_analysis || self.hash.is_precious());
+        self.hash.begin_search();
         self.tablebases.iter_mut().for_each(|(_, tablebases)| tablebases.probing = self.probing);
 
         let (table, reporter) = (self.hash.shared.table(), Reporter::new(&self.sink, game, signals));
+        if mode == Mode::Analysing && self.hash.is_loaded() {
+            lines_under_first_keys(&table, game.positions()).restore(&table);
+        }
+        let keys = TableKeys::new(game.positions(), contempt);
         let note = |lines: &[Variation]| {
-            if !has_clock && let Some(landmarks) = Landmarks::along(&table, game.position(), moves, lines) {
+            if let Some(landmarks) = Landmarks::along(keys, game.position(), moves, lines) {
                 self.hash.shared.notes().landmarks = landmarks;
             }
         };
@@ -142,9 +140,8 @@ impl Core {
         };
         let mut task = Task::new(game.positions(), moves, &table, signals);
         (task.limits, task.lines, task.contempt, task.report) = (limits, self.lines, contempt, &report);
-        task.team = (has_clock && self.pool.threads() > 1).then(Team::default);
-        task.optimism = if has_clock && !is_analysis { self.optimism_in_a_game() } else { Optimism::default() };
-        task.open_table(builds_on_table);
+        task.optimism = self.optimism;
+        task.begin(mode);
         if game.position().is_dead(Effort::QUICK) {
             task.declare_dead();
         } else if let Some((_, tablebases)) = &self.tablebases {
@@ -160,7 +157,7 @@ impl Core {
             best.push(unsearched(vec![moves[0]], Score::DRAW));
         }
         note(&best);
-        if builds_on_table {
+        if mode == Mode::Analysing {
             self.hash.shared.notes().landmarks.restore(&table);
         }
         if let Some((_, tablebases)) = &self.tablebases {

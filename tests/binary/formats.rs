@@ -44,12 +44,18 @@ fn networks_of_both_versions() {
 #[test]
 fn a_saved_hash() {
     let folder = folder_of_formats();
-    let mut engine = Uci::spawn(&mut command_in(&folder));
-    let remarks = engine.send("setoption name HashFile value analysis.hash\nsetoption name Load Hash").sync();
-    assert!(remarks.concat().starts_with("info string loaded"), "{remarks:?}");
-    // No search of one ply could see so far.
-    let line = engine.search("", "", "depth 1 searchmoves e2e4").last("pv").join(" ");
-    assert!(line.starts_with("e2e4 e7e6 d2d4 d7d5 b1d2 g8f6 e4e5 f6d7"), "{line}");
+    for (file, fen, saved) in [
+        ("analysis.hash", "", "e2e4 e7e6 d2d4 d7d5 b1d2 g8f6 e4e5 f6d7"),
+        ("analysis-salted.hash", "r3k2r/8/2n5/3p4/3P4/2N5/8/R3K2R w - - 50 60", "h1h8 e8f7 a1a8 c6d4 c3d5 d4f3 e1e2 f3e5"),
+    ] {
+        let mut engine = Uci::spawn(&mut command_in(&folder));
+        engine.send(format!("setoption name UCI_AnalyseMode value true\nsetoption name HashFile value {file}"));
+        let remarks = engine.send("setoption name Load Hash").sync();
+        assert!(remarks.concat().starts_with("info string loaded"), "{remarks:?}");
+        // No search of one ply could see so far.
+        let line = engine.search(fen, "", &format!("depth 1 searchmoves {}", &saved[..4])).last("pv").join(" ");
+        assert!(line.starts_with(saved), "{line}");
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 mod contempt;
 mod hash;
 mod mates;
-mod optimism;
+mod one_search;
 
 use passant::{Ending, Game};
 
@@ -196,26 +196,21 @@ fn repeats_itself_after_ucinewgame_or_clear_hash_but_not_after_an_unchanged_opti
     assert_eq!(search("setoption name Clear Hash"), fresh);
 }
 
+/// A failed assertion on any thread comes out as a notice.
 #[test]
-fn plays_a_whole_game_with_assertions_on() {
-    let (mut engine, mut moves) = (Uci::start(), String::new());
-    engine.send("setoption name Threads value 2");
-    let start = "bnrbnkqr/pppppppp/8/8/8/8/PPPPPPPP/RKNBBNRQ w KQkq - 0 1";
-    while played(start, &moves).ending().is_none() && played(start, &moves).claims().is_empty() {
-        let answer = engine.search(start, &moves, "nodes 3000");
-        assert!(answer.notices().is_empty(), "{answer:?}");
-        moves += &format!(" {}", answer.best());
-    }
-}
-
-#[test]
-fn threads_on_a_clock_skip_their_earliest_lines_but_never_the_last() {
+fn plays_clocked_games_on_two_threads_with_assertions_on() {
     let mut engine = Uci::start();
     engine.send("setoption name Threads value 2");
-    let timed = engine.search("", "", "wtime 9000000 btime 9000000 depth 7").verified(&Game::default());
-    let mut times = timed.scored().into_iter().rev().skip(1).map(|line| after(line, "time")[0].parse::<u64>().unwrap());
-    assert!(times.all(|time| time >= 20) && timed.last("depth")[0] == "7", "{timed:?}");
-    assert!(engine.search("", "", "depth 7").scored().len() >= 7);
+    let chess960 = "bnrbnkqr/pppppppp/8/8/8/8/PPPPPPPP/RKNBBNRQ w KQkq - 0 1";
+    for start in ["", chess960, "8/5pk1/6p1/8/3N4/6P1/r4PKP/3R4 w - - 0 1"] {
+        let mut moves = String::new();
+        engine.send("ucinewgame");
+        while played(start, &moves).ending().is_none() && played(start, &moves).claims().is_empty() {
+            let answer = engine.search(start, &moves, "wtime 500 btime 500 winc 12 binc 12");
+            assert!(answer.notices().is_empty(), "{answer:?}");
+            moves += &format!(" {}", answer.best());
+        }
+    }
 }
 
 #[test]

@@ -105,6 +105,12 @@ impl Position {
         self.role_at(mv.from()).unwrap_or(Role::Pawn)
     }
 
+    /// Whether `mv` resets the fifty-move count.
+    #[inline(always)]
+    pub fn is_zeroing(&self, mv: Move) -> bool {
+        mv.is_capture() | (self.mover(mv) == Role::Pawn)
+    }
+
     #[inline(always)]
     pub fn victim(&self, mv: Move) -> Option<Role> {
         mv.is_capture().then(|| self.role_at(mv.to()).unwrap_or(Role::Pawn))

@@ -2,11 +2,10 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use fearless_simd::Simd;
-
+use super::goal::Goal;
 use super::node::{Kind, Node, Query, Scout};
 use super::params;
-use super::worker::{Searched, Searcher};
+use super::searcher::{Searched, Searcher};
 use crate::chess::rules::Move;
 use crate::engine::score::{Bound, Depth, Score};
 
@@ -14,7 +13,7 @@ const SINGULAR_MIN_DEPTH: Depth = 5;
 /// How much shallower than the node its entry may be.
 const SINGULAR_ENTRY_SLACK: Depth = 3;
 
-impl<S: Simd> Searcher<'_, S> {
+impl<G: Goal> Searcher<'_, G> {
     /// Singular extension: if every other move falls well short of the hash move in a shallow search, the node
     /// hangs on that move. Returns the plies to add to it, which may be negative, or else the node's score.
     #[inline(always)]

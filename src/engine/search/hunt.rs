@@ -1,20 +1,21 @@
 //! Hunting for a mate in a won position.
 //!
 //! The network counts material, so it sees no use in a sacrifice and no end to good moves once it is far ahead. A hunt
-//! is the same search with another evaluation: how few moves the defender has left. Its scores mean nothing until one
-//! is a mate, which is as true as any other. It keeps its own table and histories, so that they mislead nobody.
+//! is a search of its own with another evaluation: how few moves the defender has left. Its scores mean nothing until
+//! one is a mate, which is as true as any other. It keeps its own table and histories, so that they mislead nobody.
 
 use std::collections::BTreeSet;
 use std::io;
+use std::sync::Arc;
 
-use fearless_simd::Simd;
-
-use super::node::Kind;
+use super::goal::Goal;
 use super::reductions::Logarithms;
-use super::worker::{Duty, Searcher, Worker};
+use super::root::RootMove;
+use super::searcher::{Duty, Searcher, ThreadData};
 use super::{Table, Variation};
-use crate::chess::rules::{Key, Position};
-use crate::engine::score::Score;
+use crate::chess::rules::{Key, Move, Position};
+use crate::engine::nnue::{Evaluator, Network};
+use crate::engine::score::{Ply, Score};
 
 /// A lead this large wins whatever happens, so a share of the nodes can be spared.
 const WON: Score = Score(600);
@@ -33,17 +34,55 @@ const PER_FLIGHT: i32 = 30;
 /// What it loses each time that the defender's moves grow by a factor of e.
 const PER_LOG_MOVES: i32 = 150;
 
-pub(super) struct Hunter {
-    worker: Worker,
+/// The hunt's goal. The attacker moves at the even plies.
+#[derive(Clone, Copy)]
+struct Mate(Logarithms);
+
+impl Goal for Mate {
+    /// It has no vector code.
+    fn enter<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    #[inline(never)]
+    fn evaluate(self, _: &mut Evaluator, position: &Position, ply: Ply) -> Score {
+        let mut defence = position.clone();
+        if ply.is_multiple_of(2) {
+            defence.pass();
+        }
+        let (moves, king) = (defence.legal_moves(), defence.king(defence.turn()));
+        let flights = moves.iter().filter(|mv| mv.from() == king).count() as i32;
+        let freedom = PER_FLIGHT * flights + PER_LOG_MOVES * self.0.of(moves.len() as i32 + 1) / Logarithms::ONE;
+        Score(if ply.is_multiple_of(2) { CAGED - freedom } else { freedom - CAGED })
+    }
+
+    fn spares(self, position: &Position, mv: Move, ply: Ply) -> bool {
+        ply.is_multiple_of(2) && position.checks_directly(mv)
+    }
+
+    /// At a hunt's horizon a mate is often one move away.
+    #[inline(never)]
+    fn quiet_mate(self, position: &Position, ply: Ply, nodes: &mut u64) -> Option<Move> {
+        let checks = ply.is_multiple_of(2).then(|| position.legal_moves())?.into_iter();
+        checks.filter(|&mv| position.checks_directly(mv)).find(|&mv| {
+            *nodes += 1;
+            position.after(mv).is_checkmate()
+        })
+    }
+}
+
+/// What hunts keep from one search to the next.
+pub struct Hunter {
+    data: ThreadData,
     table: Table,
-    /// The roots at which it has found a mate.
+    /// The roots at which a mate was found.
     mated_at: BTreeSet<Key>,
 }
 
 impl Hunter {
-    fn beside<S: Simd>(searcher: &Searcher<'_, S>) -> io::Result<Box<Self>> {
-        let (worker, table) = (Worker::new(searcher.evaluator.network())?, Table::new(TABLE_MEGABYTES)?);
-        Ok(Box::new(Self { worker, table, mated_at: BTreeSet::new() }))
+    fn new(network: Arc<Network>) -> io::Result<Box<Self>> {
+        let (data, table) = (ThreadData::new(network)?, Table::new(TABLE_MEGABYTES)?);
+        Ok(Box::new(Self { data, table, mated_at: BTreeSet::new() }))
     }
 
     /// Whether it found a mate in the game's last position, or a move earlier.
@@ -52,42 +91,64 @@ impl Hunter {
     }
 }
 
-impl<S: Simd> Searcher<'_, S> {
-    /// Gives the hunt its turn after an iteration that scored `score`, if one is due.
-    pub(super) fn offer_hunt(&mut self, score: Score) {
-        let Some(turn) = self.turn_due(score) else { return };
-        let Some(mut hunter) = self.hunter.take().or_else(|| Hunter::beside(self).ok()) else { return };
-        hunter.table.age();
-        self.share_nodes();
-        let mut hunt = Searcher::new(self.simd, &mut hunter.worker, self.task, Duty::Main);
-        (hunt.table, hunt.is_hunting, hunt.turn) = (&hunter.table, true, turn);
-        hunt.stop_on_ponder_hit = self.stop_on_ponder_hit;
-        let mate = hunt.hunt(self.quarry.as_ref().map(|old| old.score));
-        hunt.share_nodes();
-        self.hunted += hunt.nodes;
-        if mate.is_some() {
-            hunter.mated_at.insert(self.task.root().key());
-        }
-        self.quarry = mate.or(self.quarry.take());
-        *self.hunter = Some(hunter);
+/// The hunt beside one search.
+pub struct Hunt<'a> {
+    hunter: &'a mut Option<Box<Hunter>>,
+    nodes: u64,
+    best_mate: Option<Variation>,
+}
+
+impl<'a> Hunt<'a> {
+    pub fn new(hunter: &'a mut Option<Box<Hunter>>) -> Self {
+        Self { hunter, nodes: 0, best_mate: None }
     }
 
-    fn turn_due(&self, score: Score) -> Option<u64> {
-        if self.duty != Duty::Main || self.task.lines > 1 || score.plies_to_mate().is_some() {
+    /// Hunts after an iteration of `ordinary` that scored `score`, if a turn is due.
+    pub(super) fn take_turn<G>(&mut self, ordinary: &mut Searcher<'_, G>, score: Score) {
+        let Some(turn) = self.turn_due(ordinary, score) else { return };
+        let hunter = self.hunter.take().or_else(|| Hunter::new(ordinary.evaluator.network()).ok());
+        let Some(hunter) = hunter.map(|hunter| self.hunter.insert(hunter)) else { return };
+        hunter.table.age();
+        ordinary.share_nodes();
+        let mut searcher = Searcher::new(Mate(ordinary.logarithms), &mut hunter.data, ordinary.task, Duty::Hunt);
+        (searcher.table, searcher.turn) = (&hunter.table, turn);
+        if let Some(mate) = searcher.find_mate(ordinary.hunted_mate) {
+            hunter.mated_at.insert(ordinary.task.root().key());
+            (ordinary.hunted_mate, self.best_mate) = (Some(mate.score), Some(mate));
+        }
+        searcher.share_nodes();
+        self.nodes += searcher.nodes;
+    }
+
+    fn turn_due<G>(&self, ordinary: &Searcher<'_, G>, score: Score) -> Option<u64> {
+        let task = ordinary.task;
+        if ordinary.duty != Duty::Main || task.lines > 1 || score.plies_to_mate().is_some() {
             return None;
         }
-        let is_on_trail = self.hunter.as_ref().is_some_and(|hunter| hunter.is_on_trail(self.task.game));
-        if is_on_trail && self.hunted == 0 {
-            return Some(RETRACING_TURN.min(self.task.limits.nodes / NODES_FOR_EACH_HUNTED));
+        let is_on_trail = self.hunter.as_ref().is_some_and(|hunter| hunter.is_on_trail(task.game));
+        if is_on_trail && self.nodes == 0 {
+            return Some(RETRACING_TURN.min(task.limits.nodes / NODES_FOR_EACH_HUNTED));
         }
-        let share = if is_on_trail { self.nodes } else { self.nodes / NODES_FOR_EACH_HUNTED };
-        let turn = share.saturating_sub(self.hunted);
-        ((is_on_trail || score >= WON) && turn >= MIN_TURN.max(self.hunted / 2)).then_some(turn)
+        let share = if is_on_trail { ordinary.nodes } else { ordinary.nodes / NODES_FOR_EACH_HUNTED };
+        let turn = share.saturating_sub(self.nodes);
+        ((is_on_trail || score >= WON) && turn >= MIN_TURN.max(self.nodes / 2)).then_some(turn)
     }
 
+    /// The best mate, in place of an ordinary `line` that promises less.
+    pub fn or_better(&self, line: Variation) -> Variation {
+        match &self.best_mate {
+            Some(mate) if mate.score > line.score => Variation { depth: line.depth, ..mate.clone() },
+            _ => line,
+        }
+    }
+}
+
+impl Searcher<'_, Mate> {
     /// Deepens until the turn is over, or there is a mate that beats `known`.
-    fn hunt(&mut self, known: Option<Score>) -> Option<Variation> {
-        let mut moves = self.task.root_moves.clone();
+    fn find_mate(&mut self, known: Option<Score>) -> Option<Variation> {
+        // The clock reads the root moves' node counts, which these nodes must not go into.
+        let uncounted = |root: &RootMove| RootMove { nodes: Arc::default(), ..root.clone() };
+        let mut moves: Vec<RootMove> = self.task.root_moves.iter().map(uncounted).collect();
         let is_news = |score: Score| score.is_win() && score.plies_to_mate().is_some() && Some(score) > known;
         for depth in 1..=self.task.limits.depth {
             self.iterate(&mut moves, 1, depth).ok()?;
@@ -96,46 +157,5 @@ impl<S: Simd> Searcher<'_, S> {
             }
         }
         None
-    }
-
-    /// Puts the hunt's mate in place of an ordinary line that promises less.
-    pub(super) fn prefer_quarry(&self, line: &mut Variation) {
-        if let Some(mate) = self.quarry.as_ref().filter(|mate| mate.score > line.score) {
-            *line = Variation { depth: line.depth, ..mate.clone() };
-        }
-    }
-
-    /// Whether this is a hunt, with the hunter to move.
-    #[inline(always)]
-    pub(super) fn is_attacking(&self) -> bool {
-        self.is_hunting && self.ply.is_multiple_of(2)
-    }
-
-    /// The hunt's evaluation, for the mover, who must not be in check.
-    #[inline(never)]
-    pub(super) fn tightness(&self, position: &Position) -> Score {
-        let mut defence = position.clone();
-        if self.is_attacking() {
-            defence.pass();
-        }
-        let (moves, king) = (defence.legal_moves(), defence.king(defence.turn()));
-        let flights = moves.iter().filter(|mv| mv.from() == king).count() as i32;
-        let freedom =
-            PER_FLIGHT * flights + PER_LOG_MOVES * self.logarithms.of(moves.len() as i32 + 1) / Logarithms::ONE;
-        Score(if self.is_attacking() { CAGED - freedom } else { freedom - CAGED })
-    }
-
-    /// Quiescence tries no quiet checks, and at a hunt's horizon a mate is often one move away.
-    #[inline(never)]
-    pub(super) fn mate_in_one<K: Kind>(&mut self, position: &Position) -> Option<Score> {
-        let mate = position.legal_moves().into_iter().filter(|&mv| position.checks_directly(mv)).find(|&mv| {
-            self.nodes += 1;
-            position.after(mv).is_checkmate()
-        })?;
-        if K::PV {
-            self.variations[self.ply + 1].clear();
-            self.extend_variation(mate);
-        }
-        Some(Score::mate_in(self.ply + 1))
     }
 }

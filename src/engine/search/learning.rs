@@ -1,11 +1,10 @@
 //! What a node's result teaches the histories.
 
-use fearless_simd::Simd;
-
+use super::goal::Goal;
 use super::history::{Arrival, Context};
 use super::node::{Failures, Node};
 use super::params;
-use super::worker::Searcher;
+use super::searcher::Searcher;
 use crate::chess::rules::Move;
 use crate::engine::score::Depth;
 
@@ -26,7 +25,7 @@ fn penalty(depth: Depth) -> i32 {
     -(params::history_penalty() * (2 * depth - 1) / 2).min(params::history_penalty_max())
 }
 
-impl<S: Simd> Searcher<'_, S> {
+impl<G: Goal> Searcher<'_, G> {
     /// Rewards the best move and penalises those tried in vain. With no best move, the credit is the opponent's.
     #[inline(always)]
     pub(super) fn learn(&mut self, node: &Node<'_>, context: &Context, failures: &Failures) {

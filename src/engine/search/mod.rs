@@ -1,8 +1,9 @@
 //! Alpha-beta search on a pool of threads. It never prints and has no globals. Start reading at `node`.
 
-mod deepening;
+mod aspiration;
 mod endings;
 mod extensions;
+mod goal;
 mod history;
 mod hunt;
 mod learning;
@@ -16,26 +17,28 @@ mod pool;
 mod probes;
 mod pruning;
 mod quiescence;
+mod raw_eval;
 mod recall;
 mod reductions;
 mod repetition;
 mod root;
+mod searcher;
 mod static_eval;
 mod table;
 mod table_file;
+mod table_keys;
 mod task;
-mod team;
 mod worker;
 
 pub use limits::{MAX_DEPTH, SearchLimits, Signals};
 pub use mate::solve as solve_mate;
-pub use optimism::Optimism;
+pub use optimism::{DEFAULT_OPTIMISM, MAX_OPTIMISM};
 pub use pool::Pool;
 #[cfg(feature = "lab")]
 pub use pool::STACK_BYTES;
+pub use raw_eval::evaluate;
 pub use recall::Landmarks;
-pub use static_eval::evaluate;
 pub use table::Table;
-pub use table_file::{Provenance, TableFile};
-pub use task::{Progress, Task, Totals, Variation};
-pub use team::Team;
+pub use table_file::{Provenance, TableFile, lines_under_first_keys};
+pub use table_keys::TableKeys;
+pub use task::{Mode, Progress, Task, Totals, Variation};

@@ -3,11 +3,11 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
-use fearless_simd::Simd;
 
+use super::goal::Goal;
 use super::picker::Picker;
+use super::searcher::{Searched, Searcher};
 use super::table::Entry;
-use super::worker::{Searched, Searcher};
 use crate::chess::rules::{FIFTY_MOVES, Move, Position};
 use crate::engine::score::{Bound, Depth, MAX_PLY, Score};
 
@@ -85,6 +85,9 @@ pub struct Node<'p> {
 impl<'p> Node<'p> {
     #[inline(always)]
     pub fn new<K: Kind>(position: &'p Position, query: Query) -> Self {
+        debug_assert!(-Score::INFINITE <= query.alpha && query.alpha < query.beta && query.beta <= Score::INFINITE);
+        debug_assert!(K::PV || query.beta - query.alpha == 1, "only a PV node has an open window");
+        debug_assert!(!K::PV || !query.cut && query.excluded.is_none());
         Self {
             position,
             alpha: query.alpha,
@@ -128,15 +131,14 @@ macro_rules! settle {
 }
 pub(super) use settle;
 
-impl<S: Simd> Searcher<'_, S> {
+impl<G: Goal> Searcher<'_, G> {
     /// The value of `position` if it lies inside the query's window, and otherwise a bound on it.
     #[inline(always)]
     pub(super) fn search<K: Kind>(&mut self, position: &Position, query: Query) -> Searched {
         if query.depth <= 0 {
             return self.quiesce::<K>(position, query.alpha, query.beta);
         }
-        // Each recursive function must enter the instruction set anew; all that it calls is inlined into it.
-        self.simd.vectorize(
+        self.goal.enter(
             #[inline(always)]
             move || self.node::<K>(&mut Node::new::<K>(position, query)),
         )
@@ -215,6 +217,7 @@ impl<S: Simd> Searcher<'_, S> {
     /// Takes in a move's score, and breaks on a beta cutoff.
     #[inline(always)]
     pub(super) fn record<K: Kind>(&mut self, node: &mut Node<'_>, mv: Move, score: Score) -> ControlFlow<()> {
+        debug_assert!(score.0.abs() <= Score::mate_in(self.ply + 1).0, "{score:?} at ply {}", self.ply);
         node.best_score = node.best_score.max(score);
         if score > node.alpha {
             node.best_move = Some(mv);
@@ -231,6 +234,7 @@ impl<S: Simd> Searcher<'_, S> {
 
     #[inline(always)]
     fn score_without_moves(&self, node: &Node<'_>) -> Score {
+        debug_assert_eq!(node.position.legal_moves().len(), usize::from(node.excluded.is_some()));
         match node.excluded {
             Some(_) => node.alpha,
             None if node.position.in_check() => Score::mated_in(self.ply),
@@ -241,6 +245,7 @@ impl<S: Simd> Searcher<'_, S> {
     /// Stores the node's result and returns its score.
     #[inline(always)]
     fn conclude<K: Kind>(&mut self, node: &mut Node<'_>) -> Score {
+        debug_assert!(K::PV || node.bound() != Bound::Exact);
         if K::PV {
             node.best_score = node.best_score.min(node.ceiling);
         }

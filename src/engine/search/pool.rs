@@ -8,21 +8,21 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use fearless_simd::Level;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::worker::{Duty, Worker};
+use super::searcher::Duty;
+use super::worker::Worker;
 use super::{MAX_DEPTH, Table, Task, Variation};
 use crate::engine::nnue::Network;
 use crate::engine::score::{Bound, Depth};
 
 /// Room for the deepest line in an unoptimised build. Only the part in use costs memory.
 pub const STACK_BYTES: usize = 32 << 20;
-/// Threads by their place in the pool.
+/// The main thread's place among the results.
 const MAIN: usize = 0;
-const DEPUTY: usize = 1;
 /// Gives the thread with the worst score a say in the vote too.
 const BASE_VOTE: i32 = 12;
 
 pub struct Pool {
-    threads: ThreadPool,
+    threads: Arc<ThreadPool>,
     workers: Vec<Mutex<Worker>>,
 }
 
@@ -32,11 +32,25 @@ impl Pool {
         let threads = builder.thread_name(|index| format!("search-{index}")).build().map_err(io::Error::other)?;
         // Each thread makes its own worker, so that on a NUMA machine the memory is near it.
         let workers = threads.broadcast(|_| Worker::new(Arc::clone(network)).map(Mutex::new));
-        Ok(Self { threads, workers: workers.into_iter().collect::<io::Result<_>>()? })
+        Ok(Self { threads: Arc::new(threads), workers: workers.into_iter().collect::<io::Result<_>>()? })
     }
 
     pub fn threads(&self) -> usize {
         self.workers.len()
+    }
+
+    /// A search that starts on one of these needs to wake no thread but the helpers.
+    pub fn hosts(&self) -> Arc<ThreadPool> {
+        Arc::clone(&self.threads)
+    }
+
+    pub fn has_this_thread(&self) -> bool {
+        self.threads.current_thread_index().is_some()
+    }
+
+    /// The caller is the main thread if it is in the pool.
+    fn main_thread(&self) -> usize {
+        self.threads.current_thread_index().unwrap_or(0)
     }
 
     fn worker(&self, index: usize) -> MutexGuard<'_, Worker> {
@@ -56,29 +70,27 @@ impl Pool {
 
     /// Runs `work` on all the threads, and tells it which is the main one.
     pub(super) fn on_each_thread<T: Send>(&self, work: impl Fn(bool) -> T + Sync) -> Vec<T> {
-        self.threads.broadcast(|thread| work(thread.index() == MAIN))
+        let main = self.main_thread();
+        self.threads.broadcast(|thread| work(thread.index() == main))
     }
 
     /// Runs `task` to its end and returns the best lines, or nothing if the main thread panicked.
     pub fn search(&self, level: Level, task: &Task<'_>) -> Vec<Variation> {
+        let main = self.main_thread();
+        task.open_vote(self.threads());
         let mut results = self.threads.broadcast(|thread| {
-            let index = thread.index();
+            let (index, duty) = (thread.index(), if thread.index() == main { Duty::Main } else { Duty::Helper });
             // A bug in one search must not take the process, and the game, with it.
-            let lines = catch_unwind(AssertUnwindSafe(|| self.worker(index).search(level, task, duty_of(index))));
-            task.finished.fetch_or(index == MAIN, Relaxed);
+            let lines = catch_unwind(AssertUnwindSafe(|| self.worker(index).search(level, task, duty)));
+            task.finished.fetch_or(duty == Duty::Main, Relaxed);
+            // A helper's fault costs no move, but must not pass unseen in a test.
+            debug_assert!(lines.is_ok(), "the search panicked");
             lines.unwrap_or_default()
         });
+        results.swap(MAIN, main);
         // A fixed depth or a mate is what the main thread was asked for, and a vote might return something else.
         let may_vote = task.lines == 1 && task.limits.depth >= MAX_DEPTH && task.limits.mate.is_none();
-        task.without_optimism(results.swap_remove(if may_vote { vote(&results) } else { MAIN }))
-    }
-}
-
-fn duty_of(thread: usize) -> Duty {
-    match thread {
-        MAIN => Duty::Main,
-        DEPUTY => Duty::Deputy,
-        _ => Duty::Helper,
+        results.swap_remove(if may_vote { vote(&results) } else { MAIN })
     }
 }
 

@@ -3,26 +3,23 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::Ordering::Relaxed;
 
-use fearless_simd::Simd;
-
+use super::goal::Goal;
 use super::node::{Kind, Node};
+use super::searcher::Searcher;
 use super::table::Entry;
-use super::worker::Searcher;
 use crate::chess::rules::FIFTY_MOVES;
 use crate::engine::score::{Bound, Depth, Score};
 
-/// Beyond this count, stored scores may have overlooked the fifty-move rule.
-pub(super) const TRUSTED_HALFMOVES: u16 = 90;
 /// Deeper nodes take a stored result whether or not they expected it.
 const EXPECTATION_MAX_DEPTH: Depth = 5;
 /// A tablebase result counts as a search this much deeper.
 const TABLEBASE_DEPTH_BONUS: Depth = 6;
 
-impl<S: Simd> Searcher<'_, S> {
+impl<G: Goal> Searcher<'_, G> {
     /// Fills in the node's entry, and settles a scout node that was searched deeply enough before.
     #[inline(always)]
     pub(super) fn probe_table<K: Kind>(&mut self, node: &mut Node<'_>) -> ControlFlow<Score> {
-        let (position, mut entry) = (node.position, self.table.probe(node.position.key()));
+        let (position, mut entry) = (node.position, self.table.probe(self.table_key(node.position)));
         match entry.score.relative_to_root(self.ply, FIFTY_MOVES.saturating_sub(position.halfmoves()).into()) {
             Some(score) => entry.score = score,
             None => (entry.score, entry.bound) = (Score::DRAW, None),
@@ -34,7 +31,7 @@ impl<S: Simd> Searcher<'_, S> {
             entry = Entry::MISSING;
         }
         if let Some(mv) = entry.best_move {
-            self.table.prefetch(position.likely_key_after(mv));
+            self.prefetch_child(position, mv);
         }
         node.entry = entry;
         node.was_pv |= entry.was_pv;
@@ -49,7 +46,7 @@ impl<S: Simd> Searcher<'_, S> {
         let fails_high = entry.score >= node.beta;
         let needed = node.depth + Depth::from(node.depth > 0 && fails_high);
         let expected = node.depth <= 0 || node.depth > EXPECTATION_MAX_DEPTH || node.cut == fails_high;
-        let trusted = entry.depth >= needed && expected && position.halfmoves() < TRUSTED_HALFMOVES;
+        let trusted = entry.depth >= needed && expected;
         if !K::PV && node.excluded.is_none() && trusted && entry.settles(node.beta) {
             if fails_high && node.depth > 0 {
                 self.learn_from_table_cutoff(node);
@@ -61,13 +58,15 @@ impl<S: Simd> Searcher<'_, S> {
 
     #[inline(always)]
     pub(super) fn store(&self, node: &Node<'_>, bound: Bound, depth: Depth) {
+        debug_assert!(node.best_score.0.abs() < Score::INFINITE.0 && depth >= 0 && node.excluded.is_none());
+        debug_assert!(node.best_move.is_none_or(|mv| node.position.is_legal(mv)));
         if self.is_recalling() && node.entry.bound.is_some() && node.entry.depth > depth {
             return;
         }
         let (score, raw_eval) = (node.best_score.relative_to_node(self.ply), node.entry.raw_eval);
         let entry =
             Entry { best_move: node.best_move, score, bound: Some(bound), depth, raw_eval, was_pv: node.was_pv };
-        self.table.store_under(self.tenure(), node.position.key(), entry);
+        self.table.store(self.table_key(node.position), entry);
     }
 
     /// Probes right after a capture or pawn move, where the result does not depend on the fifty-move count.

@@ -2,13 +2,12 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use fearless_simd::Simd;
-
+use super::goal::Goal;
 use super::node::{Node, Query, Scout};
 use super::params;
 use super::picker::Picker;
 use super::reductions::{Candidate, PLY};
-use super::worker::{Searched, Searcher};
+use super::searcher::{Searched, Searcher};
 use crate::chess::rules::Threats;
 use crate::engine::score::{Bound, Depth, Ply, Score};
 
@@ -26,10 +25,11 @@ const HISTORY_PRUNE_MAX_DEPTH: Depth = 6;
 /// This much history is worth one unit of a capture's margin.
 const HISTORY_PER_MARGIN: i32 = 40;
 
-impl<S: Simd> Searcher<'_, S> {
+impl<G: Goal> Searcher<'_, G> {
     /// Tries to settle a scout node that is not in check, without searching its moves in full.
     #[inline(always)]
     pub(super) fn prune_node(&mut self, node: &Node<'_>, threats: &Threats) -> Searched<ControlFlow<Score>> {
+        debug_assert!(!node.position.in_check() && !node.eval.is_decisive());
         // Guesses say nothing about a mate, and would hide one.
         if node.beta.is_decisive() || node.alpha.is_decisive() {
             return Ok(Continue(()));
@@ -147,7 +147,7 @@ impl<S: Simd> Searcher<'_, S> {
         if node.best_score.is_loss() || !node.position.has_pieces(node.position.turn()) && node.depth > 2 {
             return false;
         }
-        if self.is_attacking() && node.position.checks_directly(candidate.mv) {
+        if self.goal.spares(node.position, candidate.mv, self.ply) {
             return false;
         }
         // Late move pruning: with good ordering, a quiet move this far down the list hardly ever matters.

@@ -1,11 +1,10 @@
 //! Quiescence search: at the horizon, play out the captures, so that no evaluation is taken in mid-exchange.
 
-use fearless_simd::Simd;
-
+use super::goal::Goal;
 use super::node::{Kind, Node, Query, settle};
 use super::params;
 use super::picker::Picker;
-use super::worker::{Searched, Searcher};
+use super::searcher::{Searched, Searcher};
 use crate::chess::rules::{Move, Position};
 use crate::engine::score::{Bound, Score};
 
@@ -14,10 +13,10 @@ const MAX_CAPTURES: i32 = 2;
 /// A cutoff this shallow overstates, so its score is moved this many per cent of the way back to beta.
 const CUTOFF_BLEND: i32 = 40;
 
-impl<S: Simd> Searcher<'_, S> {
+impl<G: Goal> Searcher<'_, G> {
     #[inline(always)]
     pub(super) fn quiesce<K: Kind>(&mut self, position: &Position, alpha: Score, beta: Score) -> Searched {
-        self.simd.vectorize(
+        self.goal.enter(
             #[inline(always)]
             move || self.quiescence_node::<K>(&mut Node::new::<K>(position, Query::window(alpha, beta, 0))),
         )
@@ -39,10 +38,12 @@ impl<S: Simd> Searcher<'_, S> {
         }
         node.alpha = node.alpha.max(node.best_score);
 
-        if self.is_attacking()
-            && let Some(mate) = self.mate_in_one::<K>(position)
-        {
-            return Ok(mate);
+        if let Some(mate) = self.goal.quiet_mate(position, self.ply, &mut self.nodes) {
+            if K::PV {
+                self.variations[self.ply + 1].clear();
+                self.extend_variation(mate);
+            }
+            return Ok(Score::mate_in(self.ply + 1));
         }
 
         let (threats, hash_move) = (position.threats(), node.entry.best_move);
@@ -53,7 +54,7 @@ impl<S: Simd> Searcher<'_, S> {
             picker.only_noisy(position, -params::quiescence_see());
         }
         while let Some(mv) = picker.next(position, &threats, &context, self.histories) {
-            self.table.prefetch(position.likely_key_after(mv));
+            self.prefetch_child(position, mv);
             node.tried += 1;
             if !node.best_score.is_loss() && self.is_futile_capture(node, mv) {
                 continue;
@@ -72,6 +73,7 @@ impl<S: Simd> Searcher<'_, S> {
             }
         }
         if position.in_check() && node.tried == 0 {
+            debug_assert!(position.is_checkmate());
             return Ok(Score::mated_in(self.ply));
         }
         self.store(node, if node.best_score >= node.beta { Bound::Lower } else { Bound::Upper }, 0);

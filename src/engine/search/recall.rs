@@ -4,18 +4,13 @@
 //! entries there. Both are right in a game, and both make an analyst wait for the same depth twice. So up to the depth
 //! that the table already holds for the root, exact entries settle principal nodes, and deeper entries are left alone.
 
-use fearless_simd::Simd;
-
+use super::goal::Goal;
 use super::node::Node;
-use super::probes::TRUSTED_HALFMOVES;
+use super::searcher::Searcher;
 use super::table::Entry;
-use super::worker::Searcher;
-use super::{Table, Task, Variation};
-use crate::chess::rules::{Game, Key, Move, Position};
+use super::{Mode, Table, TableKeys, Task, Variation};
+use crate::chess::rules::{Key, Move, Position};
 use crate::engine::score::{Bound, Depth, MAX_PLY, Score};
-
-/// From this fifty-move count on, an analysis may well run into the draw.
-const NEARING_FIFTY_MOVES: u16 = 40;
 
 /// A tablebase result is not, since the next search may have other tables.
 fn can_be_recalled(score: Score) -> bool {
@@ -28,7 +23,7 @@ pub struct Landmarks(pub(super) Vec<(Key, Entry)>);
 
 impl Landmarks {
     /// The landmarks of `lines`, which are the best among `moves`. `None` unless every line is exact.
-    pub fn along(table: &Table, root: &Position, moves: &[Move], lines: &[Variation]) -> Option<Self> {
+    pub fn along(keys: TableKeys, root: &Position, moves: &[Move], lines: &[Variation]) -> Option<Self> {
         if lines.iter().any(|line| line.bound != Bound::Exact) {
             return None;
         }
@@ -42,7 +37,7 @@ impl Landmarks {
                 if ply >= first_ply && (depth > 0 || score.is_decisive()) {
                     let (best_move, score, bound) = (Some(mv), score.relative_to_node(ply), Some(Bound::Exact));
                     let entry = Entry { best_move, score, bound, depth: depth.max(1), raw_eval: None, was_pv: true };
-                    entries.push((table.salted(position.key()), entry));
+                    entries.push((keys.of(&position, ply), entry));
                 }
                 position.play(mv);
                 score = -score;
@@ -57,39 +52,28 @@ impl Landmarks {
 }
 
 impl Task<'_> {
-    /// Begins a search that `builds_on_table` or not. Steps along a line count as one long search, so that the entries
-    /// of the first do not grow old.
-    pub fn open_table(&mut self, builds_on_table: bool) {
-        self.table.use_salt(if builds_on_table { self.salt() } else { self.optimism.salt(self.root()) });
-        if !(builds_on_table && self.recall()) {
+    /// Steps along an analysed line count as one long search, so that the entries of the first do not grow old.
+    pub fn begin(&mut self, mode: Mode) {
+        if !(mode == Mode::Analysing && self.recall()) {
             self.table.age();
         }
     }
 
-    /// A key says nothing of the way to its position, which matters once a draw by rule is within reach. Such an
-    /// analysis keeps its entries apart, so that its draws do not outlast their cause, nor older wins hide them.
-    fn salt(&self) -> u16 {
-        let count = Some(self.root().halfmoves()).filter(|&count| count >= NEARING_FIFTY_MOVES).unwrap_or(0);
-        // The keys of a cycle would cancel out under XOR.
-        Game::repeated_keys(self.game).into_iter().fold(count, |salt, key| salt.wrapping_add(key as u16))
-    }
-
     /// Lets the search build on what the table holds for the root. Returns whether it holds anything.
     fn recall(&mut self) -> bool {
-        let root = self.root();
-        let entry = self.table.probe(root.key());
+        let (root, keys) = (self.root(), self.keys());
+        let entry = self.table.probe(keys.of(root, 0));
         if entry.bound == Some(Bound::Exact) {
             self.root_moves.sort_by_key(|root| Some(root.mv) != entry.best_move);
         }
-        let children = self.root_moves.iter().map(|child| self.table.probe(root.after(child.mv).key()));
+        let children = self.root_moves.iter().map(|child| self.table.probe(keys.of(&root.after(child.mv), 1)));
         let exact = children.filter(|entry| entry.bound == Some(Bound::Exact)).map(|entry| entry.depth + 1);
-        let known = exact.fold(entry.depth, Depth::max);
-        self.recalled_depth = known.min(TRUSTED_HALFMOVES.saturating_sub(root.halfmoves()).into());
-        known > 0
+        self.recalled_depth = exact.fold(entry.depth, Depth::max);
+        self.recalled_depth > 0
     }
 }
 
-impl<S: Simd> Searcher<'_, S> {
+impl<G: Goal> Searcher<'_, G> {
     #[inline(always)]
     pub(super) fn is_recalling(&self) -> bool {
         self.root_depth <= self.task.recalled_depth
@@ -103,7 +87,7 @@ impl<S: Simd> Searcher<'_, S> {
         self.is_recalling()
             && self.task.lines == 1
             && (best_holds && bound == Some(Bound::Exact) && depth >= self.root_depth)
-            && self.table.probe(root.position.after(mv).key()).bound != Some(Bound::Exact)
+            && self.table.probe(self.keys.of(&root.position.after(mv), 1)).bound != Some(Bound::Exact)
     }
 
     /// Settles a principal node, line and all, from an exact entry. A mate whose line is cut is searched again.
@@ -124,7 +108,7 @@ impl<S: Simd> Searcher<'_, S> {
             position.play(mv);
             ply += 1;
             self.repetitions.enter(ply, position.key());
-            entry = self.table.probe(position.key());
+            entry = self.table.probe(self.keys.of(&position, ply));
         }
         if score.plies_to_mate().is_some_and(|plies| plies != ply || !position.is_checkmate()) {
             self.variations[self.ply].clear();

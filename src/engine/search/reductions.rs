@@ -1,11 +1,10 @@
 //! How deep to search a move: late moves get less, and the depth back if they surprise.
 
-use fearless_simd::Simd;
-
+use super::goal::Goal;
 use super::history::{Arrival, Context};
 use super::node::{Kind, Node, Pv, Query, Scout};
 use super::params;
-use super::worker::{Searched, Searcher};
+use super::searcher::{Searched, Searcher};
 use crate::chess::rules::{Move, Position};
 use crate::engine::score::{Depth, Score};
 
@@ -19,7 +18,7 @@ const LAST_COUNTED_MOVE: i32 = 32;
 const TYPICAL_MOVE: i32 = 6;
 
 /// Natural logarithms of small numbers, in parts of `ONE`.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Logarithms([u8; 64]);
 
 impl Logarithms {
@@ -43,10 +42,10 @@ pub struct Candidate {
     pub reduction: i32,
 }
 
-impl<S: Simd> Searcher<'_, S> {
+impl<G: Goal> Searcher<'_, G> {
     #[inline(always)]
     pub(super) fn candidate(&mut self, node: &Node<'_>, context: &Context, mv: Move) -> Candidate {
-        self.table.prefetch(node.position.likely_key_after(mv));
+        self.prefetch_child(node.position, mv);
         let history = if mv.is_noisy() {
             self.histories.noisy(node.position, context.attacked, mv).get()
         } else {
@@ -126,6 +125,7 @@ impl<S: Simd> Searcher<'_, S> {
         reduction: i32,
     ) -> Searched<(Score, Depth)> {
         let reduced = (full - reduction / PLY).clamp(1, full + Depth::from(K::PV || node.cut));
+        debug_assert!(node.tried > 1 && reduced >= 1);
         self.frame(-1).reduction = full - reduced;
         let mut score = -self.search::<Scout>(child, Query::reaches(-node.alpha, reduced, true))?;
         self.frame(-1).reduction = 0;
@@ -151,7 +151,6 @@ impl<S: Simd> Searcher<'_, S> {
         let when = |condition: bool, amount: i32| amount * i32::from(condition);
         let quiet = !candidate.mv.is_noisy();
         candidate.reduction
-            + self.team_reduction(node.depth)
             + when(node.cut, params::reduction_cut_node())
             + when(!node.improving, params::reduction_not_improving())
             + when(quiet && node.entry.best_move.is_some_and(Move::is_noisy), params::reduction_noisy_hash_move())

@@ -5,12 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use fearless_simd::Simd;
-
+use super::goal::Goal;
 use super::node::{Failures, Node, Pv, Query};
-use super::worker::{Duty, Searched, Searcher};
+use super::searcher::{Duty, Searched, Searcher};
 use super::{Progress, Variation};
-use crate::chess::rules::Move;
+use crate::chess::rules::{Move, Position};
 use crate::engine::score::{Bound, Score};
 use crate::engine::tablebase::Verdict;
 
@@ -67,9 +66,10 @@ pub fn node_share(moves: &[RootMove]) -> f64 {
     nodes(&moves[0]) as f64 / moves.iter().map(nodes).sum::<u64>().max(1) as f64
 }
 
-impl<S: Simd> Searcher<'_, S> {
+impl<G: Goal> Searcher<'_, G> {
     /// Searches `moves` once. `skipped` better moves came before them, in earlier lines of a MultiPV search.
     pub(super) fn search_root(&mut self, moves: &mut [RootMove], skipped: usize, query: Query) -> Searched {
+        debug_assert!(self.ply == 0 && self.null_move_floor == 0);
         let node = &mut Node::new::<Pv>(self.task.root(), query);
         let _ = self.probe_table::<Pv>(node);
         self.evaluate(node);
@@ -90,9 +90,7 @@ impl<S: Simd> Searcher<'_, S> {
             }
             let (candidate, nodes_before) = (self.candidate(node, &context, mv), self.nodes);
             let score = self.search_move::<Pv>(node, &candidate, 0)?;
-            if !self.is_hunting {
-                root.nodes.fetch_add(self.nodes - nodes_before, Relaxed);
-            }
+            root.nodes.fetch_add(self.nodes - nodes_before, Relaxed);
             root.line = (index == 0 || score > node.alpha).then(|| self.root_line(node, mv, score));
             if root.line.is_some() {
                 root.average = Some(root.average.map_or(score, |average| score.towards(average, 50)));
@@ -133,7 +131,9 @@ impl<S: Simd> Searcher<'_, S> {
         } else {
             Bound::Exact
         };
-        let moves = std::iter::once(mv).chain(self.variations[1].iter().copied()).collect();
+        let moves: Vec<Move> = std::iter::once(mv).chain(self.variations[1].iter().copied()).collect();
+        let step = |position: Position, &mv: &Move| position.is_legal(mv).then(|| position.after(mv));
+        debug_assert!(moves.iter().try_fold(node.position.clone(), step).is_some(), "{moves:?} is not legal");
         Variation { moves, score, bound, depth: self.root_depth, selective_depth: self.selective_depth }
     }
 }

@@ -1,42 +1,16 @@
-//! From the network's output to the evaluation that the search prunes by.
+//! From the raw evaluation to the one that the search prunes by.
 
-use std::sync::Arc;
-
-use fearless_simd::{Level, Simd, dispatch};
-
+use super::goal::Goal;
 use super::node::Node;
+use super::searcher::Searcher;
 use super::table::Entry;
-use super::worker::Searcher;
-use super::{endings, params};
-use crate::chess::rules::{Position, Threats};
-use crate::engine::nnue::{Evaluator, Network};
+use crate::chess::rules::Threats;
 use crate::engine::score::Score;
 
 /// The evaluation would fade to nothing at this many plies without progress, so it is halved at the fifty-move limit.
 const FADE_PLIES: i32 = 200;
-/// The `material_scale` that changes nothing.
-const SCALE_ONE: i32 = 1024;
 
-/// An advantage counts for more with pieces on the board, which keeps the better side from trading into a draw.
-#[inline(always)]
-fn material_scale(position: &Position) -> i32 {
-    params::eval_scale_base() + params::eval_scale_material() * position.material() as i32 / 10
-}
-
-#[inline(always)]
-fn scale_by_material(value: i32, position: &Position) -> Score {
-    Score::estimate(Score::estimate(value).0 * material_scale(position) / SCALE_ONE)
-}
-
-/// The evaluation of a position by itself, outside any search.
-pub fn evaluate(network: Arc<Network>, level: Level, position: &Position) -> Score {
-    let mut evaluator = Evaluator::new(network);
-    evaluator.reset(position);
-    let value = dispatch!(level, simd => evaluator.value(simd, position));
-    endings::bishop_and_knight(position).unwrap_or_else(|| scale_by_material(value, position))
-}
-
-impl<S: Simd> Searcher<'_, S> {
+impl<G: Goal> Searcher<'_, G> {
     /// Fills in the node's evaluation and all that follows from it.
     #[inline(always)]
     pub(super) fn evaluate(&mut self, node: &mut Node<'_>) {
@@ -47,13 +21,13 @@ impl<S: Simd> Searcher<'_, S> {
         }
         let raw = match node.entry.raw_eval {
             Some(raw) => raw,
-            None => self.consult_network(node),
+            None => self.evaluate_afresh(node),
         };
         let earlier = self.context(0).earlier;
         let correction = self.histories.correction(position, earlier);
-        let faded = raw.0 * (FADE_PLIES - i32::from(position.halfmoves()).min(FADE_PLIES / 2)) / FADE_PLIES;
-        let bonus = if self.is_hunting { 0 } else { self.task.optimism.bonus(position, self.ply) };
-        node.eval = Score::estimate(faded + correction + bonus);
+        let hopeful = raw.0 + self.optimism.bonus(position, self.ply);
+        let faded = hopeful * (FADE_PLIES - i32::from(position.halfmoves()).min(FADE_PLIES / 2)) / FADE_PLIES;
+        node.eval = Score::estimate(faded + correction);
         node.doubt = correction.abs();
 
         let searched = !node.entry.score.is_decisive() && node.excluded.is_none() && node.entry.settles(node.eval);
@@ -63,17 +37,13 @@ impl<S: Simd> Searcher<'_, S> {
     }
 
     #[inline(always)]
-    fn consult_network(&mut self, node: &mut Node<'_>) -> Score {
-        let raw = if self.is_hunting {
-            self.tightness(node.position)
-        } else if let Some(known) = endings::bishop_and_knight(node.position) {
-            known
-        } else {
-            scale_by_material(self.evaluator.value(self.simd, node.position), node.position)
-        };
+    fn evaluate_afresh(&mut self, node: &mut Node<'_>) -> Score {
+        let raw = self.goal.evaluate(self.evaluator, node.position, self.ply);
+        debug_assert!(!raw.is_decisive());
         node.entry.raw_eval = Some(raw);
         // Most nodes are pruned before they store a result, and the next visit should not pay for the network again.
-        self.table.store(node.position.key(), Entry { raw_eval: Some(raw), was_pv: node.was_pv, ..Entry::MISSING });
+        self.table
+            .store(self.table_key(node.position), Entry { raw_eval: Some(raw), was_pv: node.was_pv, ..Entry::MISSING });
         raw
     }
 

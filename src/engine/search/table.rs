@@ -22,7 +22,9 @@ const DEPTH_OFFSET: Depth = -2;
 const EVAL_FLIP: u16 = 1 << 15;
 /// Where `Entry::pack` puts the evaluation.
 const EVAL_BITS: u64 = 0xffff << 32;
-/// An entry needs this much more of a lead in depth to outlast one from a principal variation.
+/// An entry of the current search outlasts an inexact one for its position if it is this much deeper,
+const DEPTH_LEAD: Depth = 4;
+/// and by this much more if the new one is from a principal variation.
 const PV_DEPTH_BONUS: Depth = 2;
 /// What an entry loses in worth with each later search.
 const DEPTH_PER_SEARCH: Depth = 4;
@@ -120,45 +122,16 @@ impl Entry {
     }
 }
 
-/// When an entry of the current search outlasts a shallower one for its position.
-#[derive(Clone, Copy)]
-pub(super) struct Tenure {
-    /// The lead in depth that it needs.
-    lead: Depth,
-    /// Whether an exact score replaces it even so, and any new best move replaces its own.
-    yields: bool,
-}
-
-impl Tenure {
-    pub const USUAL: Self = Self { lead: 4, yields: true };
-    /// A thread that is behind would otherwise undo the work of one that is ahead.
-    pub const IN_TEAM: Self = Self { lead: 2, yields: false };
-
-    #[inline(always)]
-    fn keeps(self, old: &Entry, new: &Entry) -> bool {
-        let much_deeper = old.depth >= new.depth + self.lead + PV_DEPTH_BONUS * Depth::from(new.was_pv);
-        much_deeper && !(self.yields && new.bound == Some(Bound::Exact))
-    }
-
-    /// The move of an `old` entry that is kept, if it stays too. One that failed low has only inherited its move.
-    #[inline(always)]
-    fn kept_move(self, old: &Entry) -> Option<Move> {
-        old.best_move.filter(|_| !self.yields && old.bound != Some(Bound::Upper))
-    }
-}
-
 pub struct Table {
     clusters: LargeBuffer<Cluster>,
     generation: AtomicU8,
-    /// Mixed into the keys. Entries that were stored with another salt are not found.
-    salt: AtomicU16,
 }
 
 impl Table {
     /// The memory is only reserved. `clear` touches it, so that no search has to.
     pub fn new(megabytes: usize) -> io::Result<Self> {
         let clusters = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Cluster>());
-        Ok(Self { clusters: LargeBuffer::zeroed(clusters)?, generation: 0.into(), salt: 0.into() })
+        Ok(Self { clusters: LargeBuffer::zeroed(clusters)?, generation: 0.into() })
     }
 
     pub fn megabytes(&self) -> usize {
@@ -181,17 +154,6 @@ impl Table {
         self.generation.load(Relaxed)
     }
 
-    /// Sets aside all entries but those that were stored with the same `salt`. They are not lost.
-    pub(super) fn use_salt(&self, salt: u16) {
-        self.salt.store(salt, Relaxed);
-    }
-
-    /// The key as it is stored. Salting it again undoes this.
-    #[inline(always)]
-    pub(super) fn salted(&self, key: Key) -> Key {
-        key ^ Key::from(self.salt.load(Relaxed))
-    }
-
     /// The high bits of a key choose the cluster, at any table size, and the low bits are kept to recognise it.
     #[inline(always)]
     fn cluster(&self, key: Key) -> &Cluster {
@@ -210,7 +172,7 @@ impl Table {
 
     #[inline(always)]
     pub fn probe(&self, key: Key) -> Entry {
-        let (cluster, check) = (self.cluster(key), self.salted(key) as u16);
+        let (cluster, check) = (self.cluster(key), key as u16);
         let mut data = Entry::MISSING.pack(0);
         // Which way matches cannot be predicted, so none is branched on. The first wins, as in `store`.
         for way in (0..WAYS).rev() {
@@ -221,22 +183,18 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn store(&self, key: Key, entry: Entry) {
-        self.store_under(Tenure::USUAL, key, entry);
-    }
-
-    #[inline(always)]
-    pub(super) fn store_under(&self, tenure: Tenure, key: Key, mut entry: Entry) {
-        let (cluster, check) = (self.cluster(key), self.salted(key) as u16);
+    pub fn store(&self, key: Key, mut entry: Entry) {
+        let (cluster, check) = (self.cluster(key), key as u16);
         let (mut victim, mut least_worth) = (0, Depth::MAX);
         for way in 0..WAYS {
             let data = cluster.data[way].load(Relaxed);
             let (old, age) = (Entry::unpack(data), self.searches_since(data));
             if cluster.keys[way].load(Relaxed) == check {
                 // A search that failed low has no move of its own, and the old one is still the best guess.
-                let mut best_move = entry.best_move.or(old.best_move);
-                if age == 0 && tenure.keeps(&old, &entry) {
-                    (entry, best_move) = (old, tenure.kept_move(&old).or(best_move));
+                let best_move = entry.best_move.or(old.best_move);
+                let is_far_deeper = old.depth >= entry.depth + DEPTH_LEAD + PV_DEPTH_BONUS * Depth::from(entry.was_pv);
+                if age == 0 && is_far_deeper && entry.bound != Some(Bound::Exact) {
+                    entry = old;
                 }
                 return cluster.data[way].store(Entry { best_move, ..entry }.pack(self.generation()), Relaxed);
             }
@@ -255,10 +213,8 @@ impl Table {
         if data == 0 { Depth::MIN } else { Entry::unpack(data).depth - DEPTH_PER_SEARCH * self.searches_since(data) }
     }
 
-    /// Stores an exact entry under a key that has its salt, unless a deeper one is there. One ply deeper with another
-    /// score is an unfinished iteration.
-    pub(super) fn mark(&self, salted: Key, entry: Entry) {
-        let key = self.salted(salted);
+    /// Stores an exact entry, unless a deeper one is there. One ply deeper with another score is an unfinished iteration.
+    pub(super) fn mark(&self, key: Key, entry: Entry) {
         let old = self.probe(key);
         if old.bound != Some(Bound::Exact) || old.depth <= entry.depth + Depth::from(old.score != entry.score) {
             self.store(key, Entry { raw_eval: old.raw_eval, ..entry });
@@ -363,34 +319,6 @@ mod tests {
         table.age();
         table.store(7, entry(2, 1));
         assert_eq!(table.probe(7).depth, 2);
-    }
-
-    #[test]
-    fn a_team_keeps_deep_entries_that_one_thread_would_replace() {
-        let depths_left = |new: Entry| {
-            [Tenure::USUAL, Tenure::IN_TEAM].map(|tenure| {
-                let table = Table::new(1).unwrap();
-                table.store(7, entry(12, 1));
-                table.store_under(tenure, 7, new);
-                table.probe(7).depth
-            })
-        };
-        assert_eq!(depths_left(entry(11, 1)), [11, 11]);
-        assert_eq!(depths_left(entry(10, 1)), [10, 12]);
-        assert_eq!(depths_left(Entry { bound: Some(Bound::Exact), ..entry(2, 1) }), [2, 12]);
-    }
-
-    #[test]
-    fn a_team_keeps_the_move_of_a_deep_entry_unless_that_failed_low() {
-        let moves_left = |bound| {
-            [Tenure::USUAL, Tenure::IN_TEAM].map(|tenure| {
-                let table = Table::new(1).unwrap();
-                table.store(7, Entry { bound: Some(bound), ..entry(12, 1) });
-                table.store_under(tenure, 7, entry(2, 2));
-                table.probe(7).best_move.map_or(0, Move::bits)
-            })
-        };
-        assert_eq!([Bound::Lower, Bound::Exact, Bound::Upper].map(moves_left), [[2, 1], [2, 1], [2, 2]]);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The saved transposition table. `docs/uci.md` gives the layout.
 
 mod merge;
+mod upgrade;
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -8,6 +9,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use self::merge::{Clusters, merge};
+pub use self::upgrade::lines_under_first_keys;
 use super::table::{CLUSTER_BYTES, Entry, Snapshot};
 use super::{Landmarks, Table};
 use crate::chess::rules::Key;
@@ -113,7 +115,7 @@ fn read_array<const N: usize>(source: &mut impl Read) -> io::Result<[u8; N]> {
 
 /// The deepest landmark of each position. An old one that the table has searched well past would only hold it back.
 fn merge_landmarks(mut old: Vec<(Key, Entry)>, new: &Landmarks, table: &Table) -> BTreeMap<Key, Entry> {
-    old.retain(|(key, entry)| table.probe(table.salted(*key)).depth <= entry.depth + 1);
+    old.retain(|(key, entry)| table.probe(*key).depth <= entry.depth + 1);
     // Of two equal ones the new wins, and among the new the first, which lies on the better line.
     old.extend(new.0.iter().rev());
     old.sort_by_key(|(_, entry)| entry.depth);

@@ -1,14 +1,20 @@
 //! One search as all its threads share it: the question, and the answers that come out.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU64, Ordering::Relaxed};
 
 use super::root::RootMove;
-use super::{Optimism, SearchLimits, Signals, Table, Team};
+use super::{DEFAULT_OPTIMISM, SearchLimits, Signals, Table, TableKeys};
 use crate::chess::rules::{Move, Position};
 use crate::engine::score::{Bound, Depth, Ply, Score};
 use crate::engine::tablebase::{Tablebases, Verdict};
-use crate::engine::time::Outlook;
+
+/// The search's two modes. Limits say when a search stops, and nothing else.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Playing,
+    /// Takes up what the table already holds.
+    Analysing,
+}
 
 /// A root move with its score and the play expected to follow.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,14 +57,15 @@ pub struct Task<'a> {
     pub lines: usize,
     /// How much worse than even a draw is for the root's mover.
     pub contempt: i32,
-    pub optimism: Optimism,
-    /// Present when several threads play on a clock.
-    pub team: Option<Team>,
+    /// The size of the optimism, in `Score` units.
+    pub optimism: u32,
     /// Iterations up to this one take up an earlier analysis.
     pub(super) recalled_depth: Depth,
     pub report: &'a (dyn Fn(Progress<'_>, Totals) + Sync),
-    /// Set when the main thread or its deputy is done, to call the others off.
+    /// Set when the main thread is done, to call the others off.
     pub(super) finished: AtomicBool,
+    /// How many more threads must vote to stop, for a majority.
+    pub(super) votes_missing: AtomicIsize,
     /// Threads count by themselves and add to these now and then, so that no node writes a shared counter.
     pub(super) nodes: AtomicU64,
     pub(super) tablebase_hits: AtomicU64,
@@ -76,11 +83,11 @@ impl<'a> Task<'a> {
             limits: SearchLimits::default(),
             lines: 1,
             contempt: 0,
-            optimism: Optimism::default(),
-            team: None,
+            optimism: DEFAULT_OPTIMISM,
             recalled_depth: -1,
             report: &|_, _| {},
             finished: AtomicBool::new(false),
+            votes_missing: AtomicIsize::new(1),
             nodes: AtomicU64::new(0),
             tablebase_hits: AtomicU64::new(0),
         }
@@ -110,14 +117,8 @@ impl<'a> Task<'a> {
         &self.game[self.game.len() - 1]
     }
 
-    /// `lines` with the scores that the outside world should see. A verdict on a root move has no optimism in it.
-    pub(super) fn without_optimism(&self, mut lines: Vec<Variation>) -> Vec<Variation> {
-        for line in &mut lines {
-            if self.root_moves.iter().any(|root| root.mv == line.moves[0] && root.verdict.is_none()) {
-                self.optimism.discount(line, self.root(), Score(-self.contempt));
-            }
-        }
-        lines
+    pub(super) fn keys(&self) -> TableKeys {
+        TableKeys::new(self.game, self.contempt)
     }
 
     pub(super) fn is_out_of_time(&self) -> bool {
@@ -125,14 +126,18 @@ impl<'a> Task<'a> {
             || self.limits.budget.zip(self.signals.charged()).is_some_and(|(budget, charged)| charged >= budget.hard)
     }
 
-    pub(super) fn soft_limit(&self, outlook: &Outlook) -> Option<Duration> {
-        let limit = self.limits.budget?.soft_limit(outlook)?;
-        Some(self.team.as_ref().map_or(limit, |team| limit.mul_f64(team.patience())))
+    pub(super) fn open_vote(&self, threads: usize) {
+        self.votes_missing.store(threads as isize / 2 + 1, Relaxed);
     }
 
-    /// `None` if the search has no such limit. Time spent pondering counts, though the clock was not charged for it.
-    pub(super) fn is_past_soft_limit(&self, outlook: &Outlook) -> Option<bool> {
-        Some(self.signals.elapsed() >= self.soft_limit(outlook)?)
+    pub(super) fn count_vote(&self, stops: bool) {
+        self.votes_missing.fetch_add(if stops { -1 } else { 1 }, Relaxed);
+    }
+
+    /// A vote that is carried while pondering takes effect at the ponder hit.
+    pub(super) fn is_over(&self) -> bool {
+        let is_carried = self.votes_missing.load(Relaxed) <= 0 && !self.signals.is_pondering();
+        is_carried || self.finished.load(Relaxed) || self.is_out_of_time()
     }
 
     /// Adds those of a thread's `nodes` that it has not yet `shared`, and returns the count of all threads.
@@ -144,5 +149,26 @@ impl<'a> Task<'a> {
     pub fn totals(&self) -> Totals {
         let (nodes, tablebase_hits) = (self.nodes.load(Relaxed), self.tablebase_hits.load(Relaxed));
         Totals { nodes, tablebase_hits, permille_full: self.table.permille_full() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_majority_of_the_threads_ends_a_search_once_it_is_on_the_clock() {
+        let (game, table) = ([Position::default()], Table::new(1).unwrap());
+        for (threads, majority) in [(1, 1), (2, 2), (3, 2), (8, 5)] {
+            let signals = Signals::new(true);
+            let task = Task::new(&game, &game[0].legal_moves(), &table, &signals);
+            task.open_vote(threads);
+            (0..majority).for_each(|_| task.count_vote(true));
+            assert!(!task.is_over());
+            signals.ponder_hit();
+            assert!(task.is_over());
+            task.count_vote(false);
+            assert!(!task.is_over());
+        }
     }
 }

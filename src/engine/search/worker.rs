@@ -1,86 +1,29 @@
-//! One search thread: what it keeps between searches, what it keeps along a line, and how it notices the end.
+//! One search thread: iterative deepening, and the choice of when to stop between iterations.
 
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
-use arrayvec::ArrayVec;
-use fearless_simd::{Level, Simd, dispatch};
-use shakmaty::Bitboard;
+use fearless_simd::{Level, dispatch};
 
-use super::history::{Arrival, Context, Histories};
-use super::hunt::Hunter;
-use super::reductions::Logarithms;
-use super::repetition::Repetitions;
-use super::{Progress, Table, Task, Variation};
-use crate::chess::rules::{Move, Position};
-use crate::engine::nnue::{Evaluator, Network};
-use crate::engine::score::{Depth, MAX_PLY, Ply, Score};
-use crate::system::memory::LargeBuffer;
+use super::goal::{BestMove, Goal};
+use super::hunt::{Hunt, Hunter};
+use super::optimism::Optimism;
+use super::root::{self, RootMove};
+use super::searcher::{Duty, Searcher, ThreadData};
+use super::{Progress, Task, Variation};
+use crate::engine::nnue::Network;
+use crate::engine::score::{Bound, Depth, Score};
+use crate::engine::time::Outlook;
 
-/// Nodes between looks at the clock: well under a millisecond.
-const POLL_INTERVAL: u64 = 512;
-/// The first iteration may run this far past a limit, so that the move has been looked at.
-const GRACE_NODES: u64 = 4096;
-pub const HEARTBEAT: Duration = Duration::from_secs(1);
-/// Frames wrap around, so those "before the root" are blank ones that no line is long enough to reach.
-const FRAMES: usize = 256;
-const _: () = assert!(MAX_PLY + 8 < FRAMES);
-
-/// A thread's part in a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Duty {
-    /// Keeps time and reports.
-    Main,
-    /// In a team, searches a ply ahead of the main thread and may end the search when the two agree. There is one at
-    /// any thread count, or the first of many to finish an iteration would cut every search short.
-    Deputy,
-    Helper,
-}
-
-/// A search that was cut short has no score.
-#[derive(Debug)]
-pub struct Stopped;
-
-pub type Searched<T = Score> = Result<T, Stopped>;
-
-/// What a node leaves for the nodes around it.
-#[derive(Clone, Copy)]
-pub(super) struct Frame {
-    /// The corrected evaluation. There is none in check.
-    pub eval: Option<Score>,
-    /// The move being searched. `None` is a null move.
-    pub mv: Option<Move>,
-    pub arrival: Arrival,
-    pub attacked: Bitboard,
-    /// Moves tried so far, the current one included.
-    pub tried: i32,
-    /// Plies by which the current move was reduced.
-    pub reduction: Depth,
-    /// Recent beta cutoffs at this ply.
-    pub cutoffs: i32,
-    pub was_pv: bool,
-}
-
-impl Frame {
-    const BLANK: Self = Self {
-        eval: None,
-        mv: None,
-        arrival: Arrival::NONE,
-        attacked: Bitboard::EMPTY,
-        tried: 0,
-        reduction: 0,
-        cutoffs: 0,
-        was_pv: false,
-    };
-}
+/// A forced move is searched this deep, in microseconds, for a score and a move to ponder on.
+const FORCED_MOVE_DEPTH: Depth = 4;
+/// A mate is played once the search has gone this far beyond it.
+const MATE_CONFIRMATION: Depth = 12;
+/// The score's trend is taken over this many iterations.
+const TREND_ITERATIONS: usize = 3;
 
 pub struct Worker {
-    histories: LargeBuffer<Histories>,
-    evaluator: Evaluator,
-    variations: Vec<ArrayVec<Move, FRAMES>>,
-    logarithms: Logarithms,
+    data: ThreadData,
     /// The score of this thread's last search, to tell how the game is going.
     last_score: Option<Score>,
     /// Made when a position is first won.
@@ -89,206 +32,99 @@ pub struct Worker {
 
 impl Worker {
     pub fn new(network: Arc<Network>) -> io::Result<Self> {
-        let mut worker = Self {
-            histories: LargeBuffer::zeroed(1)?,
-            evaluator: Evaluator::new(network),
-            variations: vec![ArrayVec::new(); FRAMES],
-            logarithms: Logarithms::new(),
-            last_score: None,
-            hunter: None,
-        };
-        worker.forget();
-        Ok(worker)
+        Ok(Self { data: ThreadData::new(network)?, last_score: None, hunter: None })
     }
 
     /// Returns to the state of a new worker.
     pub fn forget(&mut self) {
-        bytemuck::fill_zeroes(&mut self.histories);
-        self.last_score = None;
-        self.hunter = None;
+        self.data.forget();
+        (self.last_score, self.hunter) = (None, None);
     }
 
     /// Searches until the task ends, and returns the best lines.
     pub fn search(&mut self, level: Level, task: &Task<'_>, duty: Duty) -> Vec<Variation> {
-        let last_score = self.last_score;
-        let lines = dispatch!(level, simd => Searcher::new(simd, self, task, duty).deepen(last_score));
+        let (hunt, last_score) = (Hunt::new(&mut self.hunter), self.last_score);
+        let data = &mut self.data;
+        let lines = dispatch!(level, simd => Searcher::new(BestMove(simd), data, task, duty).deepen(hunt, last_score));
         self.last_score = lines.first().map(|line| line.score);
         lines
     }
 }
 
-/// A worker in the middle of a search, compiled for one instruction set.
-pub(super) struct Searcher<'a, S> {
-    pub simd: S,
-    pub task: &'a Task<'a>,
-    pub table: &'a Table,
-    pub histories: &'a mut Histories,
-    pub evaluator: &'a mut Evaluator,
-    /// The principal variation from each ply.
-    pub variations: &'a mut [ArrayVec<Move, FRAMES>],
-    pub logarithms: Logarithms,
-    pub repetitions: Repetitions,
-    frames: [Frame; FRAMES],
-    pub ply: Ply,
-    pub root_depth: Depth,
-    pub selective_depth: Ply,
-    /// No null move is tried before this ply, while one is being verified.
-    pub null_move_floor: Ply,
-    pub duty: Duty,
-    pub hunter: &'a mut Option<Box<Hunter>>,
-    /// The nodes that hunts have had, which `nodes` leaves out.
-    pub hunted: u64,
-    /// The shortest mate that they have found.
-    pub quarry: Option<Variation>,
-    /// Whether this searcher is itself a hunt.
-    pub is_hunting: bool,
-    /// This searcher stops after so many nodes of its own.
-    pub turn: u64,
-    /// The time for this move ran out while pondering, so the ponder hit ends the search.
-    pub stop_on_ponder_hit: bool,
-    pub nodes: u64,
-    nodes_shared: u64,
-    pub next_poll: u64,
-    next_heartbeat: Duration,
-}
+impl<G: Goal> Searcher<'_, G> {
+    /// Searches ever deeper until a limit is reached, and returns the best lines. `last_score` is the last move's.
+    fn deepen(&mut self, mut hunt: Hunt<'_>, last_score: Option<Score>) -> Vec<Variation> {
+        let mut moves = self.task.root_moves.clone();
+        let count = self.task.lines.clamp(1, moves.len());
+        let mut best = vec![self.first_impression(&moves[0])];
+        let (mut scores, mut stability) = (Vec::new(), 0);
 
-impl<'a, S: Simd> Searcher<'a, S> {
-    pub fn new(simd: S, worker: &'a mut Worker, task: &'a Task<'a>, duty: Duty) -> Self {
-        worker.evaluator.reset(task.root());
-        Self {
-            simd,
-            task,
-            table: task.table,
-            histories: &mut worker.histories[0],
-            evaluator: &mut worker.evaluator,
-            variations: &mut worker.variations,
-            logarithms: worker.logarithms.clone(),
-            repetitions: Repetitions::new(task.game),
-            frames: [Frame::BLANK; FRAMES],
-            ply: 0,
-            root_depth: 0,
-            selective_depth: 0,
-            null_move_floor: 0,
-            duty,
-            hunter: &mut worker.hunter,
-            hunted: 0,
-            quarry: None,
-            is_hunting: false,
-            turn: u64::MAX,
-            stop_on_ponder_hit: false,
-            nodes: 0,
-            nodes_shared: 0,
-            next_poll: 0,
-            next_heartbeat: HEARTBEAT,
-        }
-    }
+        for depth in 1..=self.task.limits.depth.max(1) {
+            self.optimism = Optimism::new(self.task.optimism, moves[0].average.unwrap_or_default());
+            if self.iterate(&mut moves, count, depth).is_err() {
+                if count == 1
+                    && let Some(line) = salvage(&mut moves)
+                {
+                    best = vec![hunt.or_better(line)];
+                }
+                break;
+            }
+            stability = if best[0].moves[0] == moves[0].mv { stability + 1 } else { 0 };
+            best = moves[..count].iter().filter_map(RootMove::published).collect();
+            let score = moves[0].score().unwrap_or(Score::DRAW);
+            hunt.take_turn(self, score);
+            best[0] = hunt.or_better(best[0].clone());
+            self.report(Progress::Lines(&best));
 
-    /// The frame `offset` plies from the current node: negative for its ancestors.
-    #[inline(always)]
-    pub fn frame(&mut self, offset: isize) -> &mut Frame {
-        &mut self.frames[self.ply.wrapping_add_signed(offset) % FRAMES]
-    }
-
-    /// The history context of the node `offset` plies from the current one.
-    #[inline(always)]
-    pub fn context(&mut self, offset: isize) -> Context {
-        let earlier = [self.frame(offset - 1).arrival, self.frame(offset - 2).arrival, self.frame(offset - 4).arrival];
-        Context { attacked: self.frame(offset).attacked, earlier }
-    }
-
-    /// Steps down the tree, turning `position` into the child.
-    #[inline(always)]
-    pub fn make(&mut self, position: &mut Position, mv: Move) {
-        self.note_move(Some(mv), Arrival::of(position, mv));
-        self.evaluator.push(&position.play(mv));
-        self.table.prefetch(position.key());
-        let earlier = self.context(0).earlier;
-        self.histories.prefetch_correction(position, earlier);
-        self.repetitions.enter(self.ply, position.key());
-    }
-
-    #[inline(always)]
-    pub fn unmake(&mut self) {
-        self.evaluator.pop();
-        self.ply -= 1;
-    }
-
-    #[inline(always)]
-    pub fn make_null(&mut self, position: &mut Position) {
-        self.note_move(None, Arrival::NONE);
-        position.pass();
-        self.table.prefetch(position.key());
-        self.repetitions.enter(self.ply, position.key());
-    }
-
-    #[inline(always)]
-    pub fn unmake_null(&mut self) {
-        self.ply -= 1;
-    }
-
-    #[inline(always)]
-    fn note_move(&mut self, mv: Option<Move>, arrival: Arrival) {
-        let frame = self.frame(0);
-        (frame.mv, frame.arrival) = (mv, arrival);
-        self.nodes += 1;
-        self.ply += 1;
-    }
-
-    /// What a draw is worth to the current node's mover.
-    #[inline(always)]
-    pub fn draw_score(&self) -> Score {
-        Score(if self.ply.is_multiple_of(2) { -self.task.contempt } else { self.task.contempt })
-    }
-
-    /// Makes the principal variation `mv` and then the child's.
-    pub fn extend_variation(&mut self, mv: Move) {
-        let (ours, deeper) = self.variations.split_at_mut(self.ply + 1);
-        ours[self.ply].clear();
-        ours[self.ply].push(mv);
-        ours[self.ply].extend(deeper[0].iter().copied());
-    }
-
-    #[inline(always)]
-    pub fn poll(&mut self) -> Searched<()> {
-        if self.nodes >= self.next_poll { self.check_limits() } else { Ok(()) }
-    }
-
-    #[cold]
-    fn check_limits(&mut self) -> Searched<()> {
-        let (task, all_nodes) = (self.task, self.share_nodes());
-        self.next_poll = self.nodes + task.limits.nodes.saturating_sub(all_nodes).clamp(1, POLL_INTERVAL);
-        if self.duty == Duty::Main && task.signals.elapsed() >= self.next_heartbeat {
-            self.report(Progress::Heartbeat);
-        }
-        // Every thread watches the clock, in case the system leaves the main one waiting for a core.
-        let over = task.finished.load(Relaxed)
-            || all_nodes >= task.limits.nodes
-            || self.nodes >= self.turn
-            || task.is_out_of_time()
-            || self.stop_on_ponder_hit && !task.signals.is_pondering();
-        let in_grace = self.duty == Duty::Main && !self.is_hunting && self.root_depth <= 1 && self.nodes < GRACE_NODES;
-        if over && !in_grace { Err(Stopped) } else { Ok(()) }
-    }
-
-    /// Adds this thread's new nodes to the total, and returns the total.
-    pub fn share_nodes(&mut self) -> u64 {
-        self.task.share_nodes(self.nodes, &mut self.nodes_shared)
-    }
-
-    pub fn report(&mut self, progress: Progress<'_>) {
-        if self.duty != Duty::Main || self.is_hunting && !matches!(progress, Progress::Heartbeat) {
-            return;
+            let score = self.hunted_mate.map_or(score, |mate| mate.max(score));
+            let earlier = scores.iter().rev().take(TREND_ITERATIONS).next_back().copied().unwrap_or(score);
+            scores.push(score);
+            let outlook = Outlook {
+                node_share: root::node_share(&moves),
+                stability,
+                score_drop: ((earlier - score) + (last_score.unwrap_or(score) - score)) / 2,
+            };
+            self.vote_to_stop(self.has_thought_enough(score, &outlook));
+            if self.task.is_over() || self.duty == Duty::Main && self.has_met_limit(score) {
+                break;
+            }
         }
         self.share_nodes();
-        if !matches!(progress, Progress::RootMove { .. }) {
-            self.next_heartbeat = self.task.signals.elapsed() + HEARTBEAT;
-        }
-        let task = self.task;
-        match progress {
-            Progress::Lines(lines) => {
-                (task.report)(Progress::Lines(&task.without_optimism(lines.to_vec())), task.totals())
-            }
-            _ => (task.report)(progress, task.totals()),
+        self.add_reply(&mut best[0]);
+        best
+    }
+
+    /// A move that failed high has no line, but the GUI still wants a move to ponder on.
+    fn add_reply(&self, line: &mut Variation) {
+        if let [mv] = line.moves[..] {
+            let child = self.task.root().after(mv);
+            let reply = self.table.probe(self.keys.of(&child, 1)).best_move;
+            line.moves.extend(reply.filter(|&reply| child.is_legal(reply)));
         }
     }
+
+    fn has_met_limit(&self, score: Score) -> bool {
+        let limits = self.task.limits;
+        limits.mate.is_some_and(|moves| score.mates_within(moves)) || self.nodes >= limits.soft_nodes
+    }
+
+    /// Whether this thread would play its move now. Time spent pondering counts, though the clock was not charged.
+    fn has_thought_enough(&self, score: Score, outlook: &Outlook) -> bool {
+        let Some(limit) = self.task.limits.budget.and_then(|budget| budget.soft_limit(outlook)) else { return false };
+        let is_forced = self.task.root_moves.len() == 1 && self.root_depth >= FORCED_MOVE_DEPTH;
+        let is_confirmed = |plies| self.root_depth >= 2 * plies as Depth + MATE_CONFIRMATION;
+        is_forced || score.plies_to_mate().is_some_and(is_confirmed) || self.task.signals.elapsed() >= limit
+    }
+}
+
+/// What an unfinished iteration still shows: a move that has held its score or beaten it.
+fn salvage(moves: &mut [RootMove]) -> Option<Variation> {
+    root::sort(moves);
+    // A loss is not proven while other moves are unsearched, and a bound on a mate lacks its line.
+    let sound = |line: &Variation| match line.bound {
+        Bound::Exact => !line.score.is_loss(),
+        Bound::Lower => !line.score.is_decisive(),
+        Bound::Upper => false,
+    };
+    moves[0].line.as_ref().filter(|line| sound(line)).and(moves[0].published())
 }

@@ -76,11 +76,6 @@ impl Budget {
         Self { soft: None, hard: time.saturating_sub(overhead) }
     }
 
-    #[cfg(test)]
-    pub fn new(soft: Duration, hard: Duration) -> Self {
-        Self { soft: Some(soft), hard }
-    }
-
     /// Both limits at once.
     pub fn and(self, other: Self) -> Self {
         Self { soft: self.soft.into_iter().chain(other.soft).min(), hard: self.hard.min(other.hard) }

@@ -1,8 +1,7 @@
 //! Lines from the GUI, whatever their encoding and length.
 
 use std::io::{BufRead, Read};
-
-use crossbeam_channel::Sender;
+use std::ops::ControlFlow;
 
 use crate::chess::notation::decode;
 
@@ -15,14 +14,13 @@ pub struct InputLine {
     pub cut: bool,
 }
 
-/// Sends each line until the input ends or fails.
-pub fn read_all(mut input: impl BufRead, lines: &Sender<InputLine>) {
+/// Passes on each line until `obey` breaks, or the input ends or fails.
+pub fn read_all(mut input: impl BufRead, mut obey: impl FnMut(InputLine) -> ControlFlow<()>) -> ControlFlow<()> {
     let mut bytes = Vec::new();
     while input.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut bytes).is_ok_and(|count| count > 0) {
         let cut = bytes.len() == MAX_LINE_BYTES && !bytes.ends_with(b"\n") && input.skip_until(b'\n').is_ok();
-        if lines.send(InputLine { text: decode(&bytes).trim().to_owned(), cut }).is_err() {
-            return;
-        }
+        obey(InputLine { text: decode(&bytes).trim().to_owned(), cut })?;
         bytes.clear();
     }
+    ControlFlow::Continue(())
 }

@@ -8,9 +8,12 @@ mod protocol;
 mod session;
 
 use std::io;
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crossbeam_channel::{select, unbounded};
 
+use self::output::Outbox;
 use self::session::Session;
 #[cfg(test)]
 pub use self::{
@@ -21,26 +24,24 @@ pub use self::{
 
 /// Speaks UCI on standard input and output, until `quit`, the end of the input, or a closed output.
 pub fn run() -> io::Result<()> {
-    let (output, outbox) = unbounded();
-    let (reader, lines) = unbounded();
-    let (closing, closed) = unbounded::<()>();
-    let mut session = Session::new(output)?;
-    let printer = std::thread::Builder::new().name("printer".into()).spawn(move || {
-        output::print_all(&outbox, io::stdout().lock());
-        drop(closing);
-    })?;
+    let ((closing, closed), (ending, ended)) = (unbounded(), unbounded());
+    let (outbox, printer) = Outbox::start(closing)?;
+    let session = Arc::new(Mutex::new(Some(Session::new(outbox)?)));
+    let readers = Arc::clone(&session);
+    let obey = move |line| {
+        readers.lock().unwrap_or_else(PoisonError::into_inner).as_mut().map_or(Break(()), |session| session.obey(&line))
+    };
     // Reading has a thread of its own so that a closed output ends the session even while the input is silent.
-    std::thread::Builder::new().name("reader".into()).spawn(move || input::read_all(io::stdin().lock(), &reader))?;
+    let read = move || ending.send(input::read_all(io::stdin().lock(), obey));
+    std::thread::Builder::new().name("reader".into()).spawn(read)?;
 
-    loop {
-        select! {
-            recv(lines) -> line => match line {
-                Ok(line) if session.obey(&line).is_continue() => {}
-                Ok(_) => break drop(session),
-                Err(_) => break session.finish(&closed),
-            },
-            recv(closed) -> _ => break drop(session),
-        }
+    let input_ran_out = select! {
+        recv(ended) -> flow => flow == Ok(Continue(())),
+        recv(closed) -> _ => false,
+    };
+    let session = session.lock().unwrap_or_else(PoisonError::into_inner).take();
+    if let Some(session) = session.filter(|_| input_ran_out) {
+        session.finish(&closed);
     }
     let _ = printer.join();
     Ok(())

@@ -2,8 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, Write};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
 
-use crossbeam_channel::Receiver;
+use crossbeam_channel::{Receiver, Select, Sender, TryRecvError, unbounded};
 
 use super::protocol;
 use crate::engine::Event;
@@ -18,16 +20,63 @@ pub enum Output {
     LogFile(String),
 }
 
-#[derive(Default)]
+/// The way into the queue. A thread of its own prints it, so that no search waits for a slow reader.
+#[derive(Clone)]
+pub struct Outbox {
+    queue: Sender<Output>,
+    printer: Arc<Mutex<Printer>>,
+}
+
 struct Printer {
+    queue: Receiver<Output>,
+    /// Dropped when the output is found closed.
+    closing: Option<Sender<()>>,
     show_wdl: bool,
     log: Option<(String, File)>,
 }
 
-/// Prints until every sender is gone or the output is closed.
-pub fn print_all(outbox: &Receiver<Output>, mut out: impl Write) {
-    let mut printer = Printer::default();
-    let _ = outbox.iter().try_for_each(|output| printer.handle(output, &mut out));
+impl Outbox {
+    /// The thread ends when every outbox is gone and all is printed.
+    pub fn start(closing: Sender<()>) -> io::Result<(Self, JoinHandle<()>)> {
+        let (queue, waiting) = unbounded();
+        let printer = Printer { queue: waiting.clone(), closing: Some(closing), show_wdl: false, log: None };
+        let outbox = Self { queue, printer: Arc::new(Mutex::new(printer)) };
+        let printer = Arc::clone(&outbox.printer);
+        let serve = move || {
+            let mut arrivals = Select::new();
+            arrivals.recv(&waiting);
+            while print_queue(&printer) == TryRecvError::Empty {
+                arrivals.ready();
+            }
+        };
+        Ok((outbox, std::thread::Builder::new().name("printer".into()).spawn(serve)?))
+    }
+
+    pub fn send(&self, output: Output) {
+        let is_move = matches!(output, Output::Event(Event::BestMove { .. }));
+        // The printer keeps the queue open.
+        let _ = self.queue.send(output);
+        // The clock runs until the move is out, and on a busy machine a thread can take long to wake.
+        if is_move {
+            print_queue(&self.printer);
+        }
+    }
+}
+
+/// Prints what is waiting, and returns why there is no more.
+fn print_queue(printer: &Mutex<Printer>) -> TryRecvError {
+    let mut printer = printer.lock().unwrap_or_else(PoisonError::into_inner);
+    loop {
+        match printer.queue.try_recv() {
+            Ok(output) if printer.closing.is_some() => {
+                if printer.handle(output, &mut io::stdout().lock()).is_err() {
+                    printer.closing = None;
+                }
+            }
+            Ok(_) => {}
+            Err(reason) => return reason,
+        }
+    }
 }
 
 impl Printer {

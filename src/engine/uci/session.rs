@@ -3,13 +3,13 @@
 use std::io;
 use std::ops::ControlFlow;
 
-use crossbeam_channel::{Receiver, Sender};
+use crossbeam_channel::Receiver;
 use fearless_simd::Level;
 use shakmaty::Color;
 
 use super::input::{InputLine, MAX_LINE_BYTES};
 use super::options::{self, Effect};
-use super::output::Output;
+use super::output::{Outbox, Output};
 use super::position::read_position;
 use super::protocol::{self, Command, Go};
 use crate::chess::clock::ClockReading;
@@ -34,16 +34,16 @@ const NO_POSITION: &str = "there is no position";
 
 pub struct Session {
     engine: Engine,
-    output: Sender<Output>,
+    output: Outbox,
     /// `None` after a refused position, so that the previous one is never searched in its place.
     game: Option<Game>,
     chess960: bool,
 }
 
 impl Session {
-    pub fn new(output: Sender<Output>) -> io::Result<Self> {
+    pub fn new(output: Outbox) -> io::Result<Self> {
         let events = output.clone();
-        let engine = Engine::with_sink(move |event| drop(events.send(Output::Event(event))))?;
+        let engine = Engine::with_sink(move |event| events.send(Output::Event(event)))?;
         Ok(Self { engine, output, game: Some(Game::default()), chess960: false })
     }
 
@@ -78,8 +78,7 @@ impl Session {
     }
 
     fn send(&self, output: Output) {
-        // A closed output ends the session elsewhere.
-        let _ = self.output.send(output);
+        self.output.send(output);
     }
 
     fn notice(&self, text: String) {
@@ -106,7 +105,7 @@ impl Session {
             Effect::Chess960(on) => self.chess960 = on,
             Effect::ShowWdl(on) => {
                 let output = self.output.clone();
-                self.engine.in_turn(move |_| drop(output.send(Output::ShowWdl(on))));
+                self.engine.in_turn(move |_| output.send(Output::ShowWdl(on)));
             }
             Effect::LogFile(path) => self.send(Output::LogFile(path)),
             #[cfg(feature = "tune")]
@@ -158,7 +157,7 @@ impl Session {
     fn run_job(&mut self, work: impl FnOnce(&Core, &Signals) -> String + Send + 'static) {
         let output = self.output.clone();
         self.engine.start_job(&Limits::depth(0), move |core, signals| {
-            let _ = output.send(text(&work(core, signals)));
+            output.send(text(&work(core, signals)));
             None
         });
     }
@@ -166,7 +165,7 @@ impl Session {
     fn describe(&self, describe: fn(&Core, &Game) -> String) {
         let Some(game) = self.current_game() else { return self.notice(NO_POSITION.into()) };
         let output = self.output.clone();
-        self.engine.in_turn(move |core| drop(output.send(text(&describe(core, &game)))));
+        self.engine.in_turn(move |core| output.send(text(&describe(core, &game))));
     }
 
     fn perft(&mut self, depth: u8) {

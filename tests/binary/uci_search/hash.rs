@@ -6,8 +6,14 @@ use crate::harness::{Uci, after, run};
 
 const SEARCH: &str = "depth 13";
 
-fn with_file(path: &Path) -> Uci {
+fn analyst() -> Uci {
     let mut engine = Uci::start();
+    engine.send("setoption name UCI_AnalyseMode value true");
+    engine
+}
+
+fn with_file(path: &Path) -> Uci {
+    let mut engine = analyst();
     engine.send(format!("setoption name HashFile value {}", path.display()));
     engine
 }
@@ -44,7 +50,7 @@ fn a_loaded_table_of_any_size_outlasts_the_guis_set_up_and_no_more() {
 
 #[test]
 fn never_clear_hash_yields_only_to_clear_hash() {
-    let mut engine = Uci::start();
+    let mut engine = analyst();
     let fresh = nodes(engine.send("setoption name NeverClearHash value true"), "");
     for _ in 0..2 {
         assert!(nodes(engine.send("ucinewgame"), "") < fresh / 4);
@@ -92,7 +98,7 @@ fn a_draw_by_rule_does_not_outlast_its_cause_even_in_a_file() {
 }
 
 #[test]
-fn an_analysis_that_was_kept_apart_is_regained_too() {
+fn an_analysis_near_the_fifty_move_limit_is_regained_too() {
     let (folder, fen) = (tempfile::tempdir().unwrap(), "r3k2r/8/2n5/3p4/3P4/2N5/8/R3K2R w - - 50 60");
     let mut engine = with_file(&folder.path().join("hash"));
     let first = engine.send("setoption name UCI_AnalyseMode value true").search(fen, "", SEARCH);
@@ -166,7 +172,7 @@ fn the_timer_saves_and_keeps_work_that_was_never_loaded() {
 fn options_alone_carry_the_table_from_game_to_game_and_run_to_run() {
     let folder = tempfile::tempdir().unwrap();
     let start = || {
-        let mut engine = Uci::start();
+        let mut engine = analyst();
         let path = folder.path().join("hash");
         engine.send(format!("setoption name PersistHash value true\nsetoption name HashFile value {}", path.display()));
         engine.send("setoption name Hash value 3");

@@ -10,7 +10,7 @@ use super::ordering::{Checks, Experience};
 use super::proofs::{Proof, Proofs};
 use crate::chess::rules::{FIFTY_MOVES, Game, Key, Move, Position};
 use crate::engine::score::MAX_PLY;
-use crate::engine::search::worker::{HEARTBEAT, Searched, Stopped};
+use crate::engine::search::searcher::{HEARTBEAT, Searched, Stopped};
 use crate::engine::search::{Progress, Task};
 
 /// The longest mate that a line has room for, in moves.

@@ -1,0 +1,65 @@
+//! Limits say when a search stops and nothing else, and a score does not depend on who asked.
+
+use crate::harness::{Folder, Uci, run};
+
+/// Nf6 would make it threefold.
+const SHUFFLED: &str = "d2d4 d7d5 g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1 f6g8 g1f3";
+const AMPLE_CLOCK: &str = "wtime 36000000 btime 36000000";
+const FORTRESS: &str = "4k3/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/3R4/4K3 w - -";
+
+fn nodes(engine: &mut Uci, fen: &str, moves: &str, limits: &str) -> u64 {
+    engine.search(fen, moves, limits).last("nodes")[0].parse().unwrap()
+}
+
+fn centipawns(engine: &mut Uci, fen: &str, moves: &str, limits: &str) -> i32 {
+    engine.search(fen, moves, limits).last("cp")[0].parse().unwrap()
+}
+
+#[test]
+fn a_clock_or_a_hash_file_changes_no_node() {
+    let file = format!("setoption name HashFile value {}", Folder::new().path("game.hash"));
+    for moves in ["", SHUFFLED] {
+        let plain = nodes(&mut Uci::start(), "", moves, "depth 13");
+        let kept = "setoption name NeverClearHash value true";
+        for (option, limit) in [("", AMPLE_CLOCK), ("", "movetime 36000000"), (&file, ""), (&file, AMPLE_CLOCK), (kept, "")] {
+            assert_eq!(nodes(Uci::start().send(option), "", moves, &format!("depth 13 {limit}")), plain, "{option} {limit}");
+        }
+    }
+}
+
+#[test]
+fn bench_signs_the_search_that_plays() {
+    let (mut engine, limits) = (Uci::start(), format!("depth 7 {AMPLE_CLOCK}"));
+    let positions = include_str!("../../../src/engine/bench.epd").lines();
+    let played: u64 = positions.map(|fen| nodes(engine.send("ucinewgame"), fen, "", &limits)).sum();
+    assert!(run(&["bench", "--depth", "7"], "").stdout.contains(&format!("{played} nodes ")));
+}
+
+#[test]
+fn optimism_widens_a_lead_as_both_sides_see_it_and_leaves_a_draw_alone() {
+    const PAWN_UP: &str = "rnbqkbnr/ppppp1pp/8/8/8/8/PPPPPPPP/RNBQKBNR";
+    let lead = |size: u32, turn: &str| {
+        let option = format!("setoption name Optimism value {size}");
+        centipawns(Uci::start().send(option), &format!("{PAWN_UP} {turn} KQkq -"), "", "depth 10")
+    };
+    assert!(lead(100, "w") > lead(0, "w") + 10 && lead(100, "b") < lead(0, "b") - 10);
+    let drawn = "r3k3/8/8/8/8/8/8/1R2K3 w - - 99 90";
+    assert_eq!(centipawns(Uci::start().send("setoption name Optimism value 100"), drawn, "", "depth 10"), 0);
+}
+
+#[test]
+fn analysis_builds_on_a_games_entries() {
+    let mut engine = Uci::start();
+    let played = nodes(&mut engine, "", "e2e4 e7e5", &format!("depth 13 {AMPLE_CLOCK}"));
+    assert!(nodes(engine.send("setoption name UCI_AnalyseMode value true"), "", "e2e4 e7e5", "depth 13") < played / 10);
+}
+
+#[test]
+fn a_draw_by_the_fifty_move_rule_does_not_outlast_its_cause_in_either_mode() {
+    for (analyses, limits) in [("false", "depth 24".to_owned()), ("false", format!("depth 24 {AMPLE_CLOCK}")), ("true", "depth 24".into())] {
+        let mut engine = Uci::start();
+        engine.send(format!("setoption name UCI_AnalyseMode value {analyses}"));
+        assert_eq!(centipawns(&mut engine, &format!("{FORTRESS} 80 90"), "", &limits), 0);
+        assert!(centipawns(&mut engine, &format!("{FORTRESS} 0 90"), "", "depth 10") > 50);
+    }
+}
