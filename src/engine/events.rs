@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::chess::rules::Game;
+use crate::chess::rules::{Game, Position};
 use crate::engine::score::{Bound, Evaluation, Wdl, WinModel};
 use crate::engine::search::{Totals, Variation};
 
@@ -78,8 +78,15 @@ impl Line {
             selective_depth: variation.selective_depth as u32,
             score: model.evaluation(variation.score),
             bound: variation.bound,
-            wdl: model.wdl(variation.score),
+            wdl: possible(model.wdl(variation.score), game.position()),
             moves,
         }
     }
+}
+
+/// A side that cannot mate has no chance to win, whatever the score.
+fn possible(chances: Wdl, position: &Position) -> Wdl {
+    let chance = |side, chance| if position.lacks_mating_material(side) { 0 } else { chance };
+    let (win, loss) = (chance(position.turn(), chances.win), chance(!position.turn(), chances.loss));
+    Wdl { win, draw: 1000 - win - loss, loss }
 }

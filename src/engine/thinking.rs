@@ -41,6 +41,9 @@ impl Core {
         });
         let mut line = line.into_iter();
         signals.wait_for_release(!limits.is_bounded());
+        if let Some((reading, time)) = limits.clock.zip(signals.charged()) {
+            self.clock.moved(reading, time);
+        }
         if may_save {
             self.hash.saver.send(Order::SearchEnded);
         }

@@ -46,7 +46,11 @@ fn a_saved_hash() {
     let folder = folder_of_formats();
     for (file, fen, saved) in [
         ("analysis.hash", "", "e2e4 e7e6 d2d4 d7d5 b1d2 g8f6 e4e5 f6d7"),
-        ("analysis-salted.hash", "r3k2r/8/2n5/3p4/3P4/2N5/8/R3K2R w - - 50 60", "h1h8 e8f7 a1a8 c6d4 c3d5 d4f3 e1e2 f3e5"),
+        (
+            "analysis-salted.hash",
+            "r3k2r/8/2n5/3p4/3P4/2N5/8/R3K2R w - - 50 60",
+            "h1h8 e8f7 a1a8 c6d4 c3d5 d4f3 e1e2 f3e5",
+        ),
     ] {
         let mut engine = Uci::spawn(&mut command_in(&folder));
         engine.send(format!("setoption name UCI_AnalyseMode value true\nsetoption name HashFile value {file}"));

@@ -1,11 +1,12 @@
 //! What a search answers, and when.
 
 mod contempt;
+mod draws;
 mod hash;
 mod mates;
 mod one_search;
 
-use passant::{Ending, Game};
+use passant::Ending;
 
 use crate::harness::{Uci, after, played};
 

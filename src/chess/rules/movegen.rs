@@ -25,6 +25,31 @@ impl Position {
         self.in_check() && steps.is_subset(self.threats().all) && self.legal_moves().is_empty()
     }
 
+    /// Whether the side to move has only king and pawns, and is stalemated. It is quick to say no.
+    #[inline(always)]
+    pub fn is_bare_stalemate(&self) -> bool {
+        !self.has_pieces(self.turn)
+            && !self.in_check()
+            && self.is_stuck(Bitboard::EMPTY)
+            && self.legal_moves().is_empty()
+    }
+
+    /// Whether `mv` is by the last piece of a side whose king and pawns cannot step anywhere.
+    #[inline(always)]
+    pub fn is_desperado(&self, mv: Move) -> bool {
+        let pieces = self.by_color(self.turn) & !self.by_role(Role::Pawn) & !self.by_role(Role::King);
+        pieces == mv.from().into() && self.is_stuck(pieces)
+    }
+
+    /// Whether no pawn can advance and the king has no safe step, were the `ignored` squares empty.
+    #[inline(always)]
+    fn is_stuck(&self, ignored: Bitboard) -> bool {
+        let advances =
+            pawn_steps(self.turn, self.pieces(self.turn, Role::Pawn) & !self.pinned) & (!self.occupied() | ignored);
+        let steps = attacks::king_attacks(self.king(self.turn)) & (!self.by_color(self.turn) | ignored);
+        advances.is_empty() && !steps.into_iter().any(|square| self.is_safe_for_king(square))
+    }
+
     /// Appends the legal captures and promotions.
     #[inline(always)]
     pub fn noisy_moves(&self, moves: &mut MoveList) {

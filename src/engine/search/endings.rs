@@ -1,4 +1,4 @@
-//! The one basic ending in which the network cannot find its way.
+//! The basic endings that the network misjudges.
 
 use shakmaty::{Color, Role};
 
@@ -11,14 +11,24 @@ const PER_STEP_TO_CORNER: i32 = 80;
 const PER_KING_DISTANCE: i32 = 14;
 const PER_KNIGHT_DISTANCE: i32 = 5;
 
-/// The mover's evaluation, if bishop and knight face a lone king. Mate can be forced only in a corner of the bishop's
-/// shade, and the way there is too long for a search to see.
+/// The evaluation for the side to move, if two minor pieces face a lone king and are not both bishops.
 #[inline(always)]
-pub fn bishop_and_knight(position: &Position) -> Option<Score> {
+pub fn known_ending(position: &Position) -> Option<Score> {
     if position.occupied().count() != 4 {
         return None;
     }
     let winner = Color::from_white(position.by_color(Color::White).more_than_one());
+    // Two knights can mate only with help, and the search sees such a slip.
+    if position.pieces(winner, Role::Knight).more_than_one() {
+        Some(Score::DRAW)
+    } else {
+        bishop_and_knight(position, winner)
+    }
+}
+
+/// Mate can be forced only in a corner of the bishop's shade, and the way there is too long for a search to see.
+#[inline(always)]
+fn bishop_and_knight(position: &Position, winner: Color) -> Option<Score> {
     let (bishop, knight) =
         (position.pieces(winner, Role::Bishop).first()?, position.pieces(winner, Role::Knight).first()?);
     let king = position.king(!winner);
@@ -37,7 +47,7 @@ mod tests {
     use crate::chess::rules::Game;
 
     fn value(fen: &str) -> Option<Score> {
-        bishop_and_knight(Game::from_fen(fen).unwrap().position())
+        known_ending(Game::from_fen(fen).unwrap().position())
     }
 
     #[test]

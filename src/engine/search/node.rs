@@ -205,6 +205,10 @@ impl<G: Goal> Searcher<'_, G> {
         if self.ply >= MAX_PLY || self.repetitions.is_draw(position, self.ply) || position.has_insufficient_material() {
             return Break(self.draw_score());
         }
+        // Standing pat and pruning never look for a move, and a capture may have left none.
+        if position.halfmoves() == 0 && position.is_bare_stalemate() {
+            return Break(self.draw_score());
+        }
         // A mover who can repeat is sure of a draw.
         if node.alpha < self.draw_score() && self.repetitions.can_repeat(position, self.ply) {
             node.alpha = self.draw_score();

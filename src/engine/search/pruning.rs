@@ -150,6 +150,10 @@ impl<G: Goal> Searcher<'_, G> {
         if self.goal.spares(node.position, candidate.mv, self.ply) {
             return false;
         }
+        // Giving up the last piece may save the game by stalemate.
+        if node.alpha < Score::DRAW && node.position.is_desperado(candidate.mv) {
+            return false;
+        }
         // Late move pruning: with good ordering, a quiet move this far down the list hardly ever matters.
         if node.tried
             >= (params::late_move_base() + params::late_move_quadratic() * node.depth * node.depth / 16)

@@ -15,7 +15,7 @@ const SCALE_ONE: i32 = 1024;
 /// `evaluator` must have followed the moves to `position`.
 #[inline(always)]
 pub(super) fn raw_evaluation<S: Simd>(simd: S, evaluator: &mut Evaluator, position: &Position) -> Score {
-    if let Some(known) = endings::bishop_and_knight(position) {
+    if let Some(known) = endings::known_ending(position) {
         return known;
     }
     // An advantage counts for more with pieces on the board, which keeps the better side from trading into a draw.

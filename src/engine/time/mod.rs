@@ -30,6 +30,11 @@ const HARD_OVER_SOFT: f64 = 5.0;
 /// No move may use more of the clock than this.
 const MAX_CLOCK_SHARE: f64 = 0.75;
 
+/// The lag that is planned for is an average over about this many moves.
+const LAG_MEMORY: f64 = 8.0;
+/// GUIs round their clocks. One that has gained more than this was given time, and shows nothing of the lag.
+const CLOCK_ROUNDING: f64 = 0.002;
+
 /// How a search is going, after an iteration.
 #[derive(Clone, Copy, Debug)]
 pub struct Outlook {
@@ -99,6 +104,11 @@ pub struct ClockManager {
     class: Option<ClockClass>,
     /// The moves to go at the last reading, and the seconds that each move of this period is sure of.
     period: Option<(u32, f64)>,
+    /// The seconds that the clock would show after our last move, had none been lost on the way.
+    expected: Option<f64>,
+    /// The seconds that a move has lately lost, and of how many moves that is the average.
+    lag: f64,
+    moves_timed: f64,
 }
 
 impl ClockManager {
@@ -107,19 +117,38 @@ impl ClockManager {
         self.class
     }
 
-    /// The budget for the move that `reading` is for, given that each move may lose `overhead` to the GUI.
+    /// Notes that the move for `reading` took `time`, so that the next reading shows the GUI's lag.
+    pub fn moved(&mut self, reading: ClockReading, time: Duration) {
+        self.expected = Some(seconds(reading.time) + seconds(reading.increment) - seconds(time));
+    }
+
+    fn learn_lag(&mut self, reading: ClockReading, overhead: Duration) {
+        let lost = self.expected.take().map(|expected| expected - seconds(reading.time));
+        if let Some(lost) = lost.filter(|&lost| lost > -CLOCK_ROUNDING) {
+            self.moves_timed = (self.moves_timed + 1.0).min(LAG_MEMORY);
+            self.lag += (lost.min(seconds(overhead)) - self.lag) / self.moves_timed;
+        }
+    }
+
+    /// The budget for the move that `reading` is for. This move, and each before a control, is safe if it loses all of
+    /// `overhead` to the GUI. The rest of a game is planned for the lag that its moves have really had.
     pub fn budget(&mut self, reading: ClockReading, overhead: Duration) -> Budget {
-        let seconds = |time: Duration| time.min(MAX_TIME).as_secs_f64();
+        self.learn_lag(reading, overhead);
         let moves_to_go = reading.moves_to_go.filter(|&moves| moves > 0);
         let periods = moves_to_go.map_or(1, |moves| ClockClass::MOVES.div_ceil(moves));
         self.class.get_or_insert(ClockClass::of(reading.time.saturating_mul(periods), reading.increment));
 
-        let cost = seconds(overhead) + SHORTEST_MOVE;
-        let (left, gain) = ((seconds(reading.time) - cost).max(0.0), seconds(reading.increment) - cost);
+        let (worst_cost, usual_cost) = (seconds(overhead) + SHORTEST_MOVE, self.lag.max(0.0) + SHORTEST_MOVE);
+        let (left, increment) = ((seconds(reading.time) - worst_cost).max(0.0), seconds(reading.increment));
         let usable = left - STALL_RESERVE.min(MAX_CLOCK_SHARE * left);
         let (soft, hard) = match moves_to_go {
-            Some(moves) => self.plan_period(usable, gain, moves),
-            None => plan_rest_of_game(usable, gain, cost),
+            Some(moves) => self.plan_period(usable, increment - worst_cost, moves),
+            None => {
+                // A clock that has fallen into the reserve saves part of its increment, to climb back out.
+                let gain = increment - usual_cost;
+                let saved = gain.max(0.0) * (1.0 - (left / STALL_RESERVE).powi(2)).max(0.0);
+                plan_rest_of_game(usable, gain - saved, usual_cost)
+            }
         };
         // The increment comes only after the move, so it is never spent in advance.
         let hard = hard.min(MAX_CLOCK_SHARE * usable);
@@ -138,6 +167,10 @@ impl ClockManager {
         let soft = SHARE_IN_A_PERIOD * pool / moves.min(MAX_PLANNED_MOVES);
         (soft, (HARD_OVER_SOFT * soft).min(pool - guaranteed * (moves - 1.0)).max(0.0))
     }
+}
+
+fn seconds(time: Duration) -> f64 {
+    time.min(MAX_TIME).as_secs_f64()
 }
 
 fn plan_rest_of_game(usable: f64, gain: f64, cost: f64) -> (f64, f64) {

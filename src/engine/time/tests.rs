@@ -73,6 +73,20 @@ fn even_the_fastest_controls_survive_a_freeze_of_150_ms_on_any_move() {
     }
 }
 
+#[test]
+fn an_overhead_that_never_comes_costs_little_time_and_one_that_does_is_planned_for() {
+    for (time, overhead) in [(1.0, 0.01), (15.0, 0.1)] {
+        let aim = |overhead: f64, lag: f64| {
+            let (mut manager, reading) =
+                (ClockManager::default(), ClockReading { time: secs(time), ..Default::default() });
+            manager.moved(ClockReading { time: secs(time + lag), ..reading }, Duration::ZERO);
+            manager.budget(reading, secs(overhead)).soft.unwrap().as_secs_f64()
+        };
+        assert!(aim(overhead, 0.0) > 0.95 * aim(0.0, 0.0));
+        assert!(aim(overhead, overhead) < 0.25 * aim(0.0, 0.0));
+    }
+}
+
 /// Plays `moves` moves on a real `ChessClock`, and returns each one's clock and budget. It panics on a flag fall.
 /// A `greedy` engine always thinks to its hard limit, and a GUI that is `always_slow` loses all of `overhead`.
 fn simulate(
@@ -92,8 +106,9 @@ fn simulate(
             Outlook { node_share: 0.3 + 0.7 * rng.f64(), stability: rng.u32(..12), score_drop: rng.i32(-30..30) };
         // The last iteration runs on past the soft limit, and the search notices the hard one a little late.
         let typical = budget.soft_limit(&outlook).unwrap().mul_f64(1.0 + 0.6 * rng.f64());
-        now += if greedy { budget.hard } else { typical.min(budget.hard) } + secs(0.0005);
-        now += overhead.mul_f64(if always_slow { 1.0 } else { rng.f64() });
+        let spent = if greedy { budget.hard } else { typical.min(budget.hard) } + secs(0.0005);
+        manager.moved(reading, spent);
+        now += spent + overhead.mul_f64(if always_slow { 1.0 } else { rng.f64() });
         assert!(!clock.has_flagged(now, Duration::ZERO), "{control}: flagged at move {number}");
         clock.press(now);
         clock.press(now);

@@ -22,7 +22,10 @@ fn analysis_does_not_inherit_the_draw_scores_of_a_game_with_contempt() {
     // Black can only check for ever.
     let (mut engine, perpetual) = (Uci::start(), "7k/RR6/8/Q7/8/7q/5P1P/5RK1 b - - 0 1");
     assert_eq!(engine.send("setoption name Contempt value 50").search(perpetual, "", "depth 12").score(), "cp -50");
-    assert_eq!(engine.send("setoption name UCI_AnalyseMode value true").search(perpetual, "", "depth 8").score(), "cp 0");
+    assert_eq!(
+        engine.send("setoption name UCI_AnalyseMode value true").search(perpetual, "", "depth 8").score(),
+        "cp 0"
+    );
 }
 
 #[test]

@@ -21,8 +21,14 @@ fn a_clock_or_a_hash_file_changes_no_node() {
     for moves in ["", SHUFFLED] {
         let plain = nodes(&mut Uci::start(), "", moves, "depth 13");
         let kept = "setoption name NeverClearHash value true";
-        for (option, limit) in [("", AMPLE_CLOCK), ("", "movetime 36000000"), (&file, ""), (&file, AMPLE_CLOCK), (kept, "")] {
-            assert_eq!(nodes(Uci::start().send(option), "", moves, &format!("depth 13 {limit}")), plain, "{option} {limit}");
+        for (option, limit) in
+            [("", AMPLE_CLOCK), ("", "movetime 36000000"), (&file, ""), (&file, AMPLE_CLOCK), (kept, "")]
+        {
+            assert_eq!(
+                nodes(Uci::start().send(option), "", moves, &format!("depth 13 {limit}")),
+                plain,
+                "{option} {limit}"
+            );
         }
     }
 }
@@ -56,7 +62,9 @@ fn analysis_builds_on_a_games_entries() {
 
 #[test]
 fn a_draw_by_the_fifty_move_rule_does_not_outlast_its_cause_in_either_mode() {
-    for (analyses, limits) in [("false", "depth 24".to_owned()), ("false", format!("depth 24 {AMPLE_CLOCK}")), ("true", "depth 24".into())] {
+    for (analyses, limits) in
+        [("false", "depth 24".to_owned()), ("false", format!("depth 24 {AMPLE_CLOCK}")), ("true", "depth 24".into())]
+    {
         let mut engine = Uci::start();
         engine.send(format!("setoption name UCI_AnalyseMode value {analyses}"));
         assert_eq!(centipawns(&mut engine, &format!("{FORTRESS} 80 90"), "", &limits), 0);
