@@ -1,29 +1,43 @@
 //! `passant analyse`
 
 mod answer;
+mod endgame;
+mod lines;
 mod live;
+mod pgn;
 
 use std::io::{IsTerminal, Write, stdout};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use ratatui::crossterm::terminal;
 
 use self::answer::Answer;
+use self::endgame::Endgame;
 use self::live::Live;
 use super::complain;
 use super::input::{Item, Reading, Source, Tally};
+use super::output::{Format, Guard, Kind, Output};
+use super::picking::Picking;
 use super::searching::Searching;
 use crate::chess::notation::{Entry, Expectation, PgnError, draw_board, parse_san};
+use crate::chess::opening::{Opening, Theory};
 use crate::chess::rules::MAX_MOVES;
 use crate::engine::analyst::{Analyst, Equipment, Findings};
 use crate::engine::search::TableFile;
+use crate::engine::tablebase::Tablebases;
 use crate::engine::{Limits, Setting};
 use crate::system::interrupt::{self, Again};
 use crate::tools::review::in_order;
 
 const TIME_FOR_ONE: Duration = Duration::from_secs(3);
 const TIME_IN_A_BATCH: Duration = Duration::from_secs(1);
+/// The longest that the solver proves.
+const MAX_MATE: i64 = 120;
+/// In a pipe, a line stays on one row.
+const UNWRAPPED: usize = u16::MAX as usize;
+const ANALYSIS: Kind = Kind { name: "analysis", format: Format::Pgn };
 
 /// Find the best lines in a position, or in each position of a file
 #[derive(clap::Args)]
@@ -34,18 +48,28 @@ const TIME_IN_A_BATCH: Duration = Duration::from_secs(1);
 pub struct Args {
     /// A FEN, a move list, a file of FEN, EPD or PGN, or - for standard input [default: the usual start]
     input: Option<String>,
+    #[command(flatten)]
+    picking: Picking,
     /// How many best lines to find
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=MAX_MOVES as i64))]
     lines: u32,
     /// Choose only among these moves
     #[arg(long, value_name = "MOVE", num_args = 1..)]
     moves: Vec<String>,
+    /// Solve for a mate in this many moves or fewer. With no other limit, until it is found or disproved
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_MATE))]
+    mate: Option<u32>,
     /// Search until Ctrl-C
-    #[arg(long, conflicts_with_all = ["depth", "nodes", "time"])]
+    #[arg(long, conflicts_with_all = ["depth", "nodes", "time", "mate"])]
     infinite: bool,
     /// Start from the hash saved in this file, if it exists, and save the hash there at the end
     #[arg(long, value_name = "FILE")]
     hash_file: Option<PathBuf>,
+    /// Also write the lines here as PGN
+    #[arg(long, value_name = "FILE.pgn")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    guard: Guard,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -55,63 +79,86 @@ pub struct Args {
     searching: Searching,
 }
 
+/// What is asked of one position, and what is known of it before any search.
+struct Question {
+    limits: Limits,
+    expectation: Option<Expectation>,
+    opening: Option<Opening>,
+    endgame: Endgame,
+}
+
+/// What every position of a run is searched with.
+struct Examiner<'a> {
+    args: &'a Args,
+    limits: Limits,
+    tablebases: Option<Tablebases>,
+}
+
 /// Prints the answers and keeps the score.
 struct Printer<'a> {
     args: &'a Args,
     is_batch: bool,
+    pgn: Option<Output>,
     tally: Tally,
+    answers: usize,
     solved: usize,
     tests: usize,
 }
 
 impl Args {
     fn limits(&self, time: Duration) -> Limits {
-        let default = if self.infinite { Limits::default() } else { Limits::move_time(time) };
-        self.searching.limits().unwrap_or(default)
+        let default = if self.infinite || self.mate.is_some() { Limits::default() } else { Limits::move_time(time) };
+        Limits { mate: self.mate, ..self.searching.limits().unwrap_or(default) }
     }
+}
 
-    /// The limits for one entry, and what it expects.
-    fn question(&self, entry: &Entry, limits: &Limits) -> Result<(Limits, Option<Expectation>), String> {
-        let (game, letters) = (&entry.record.game, self.reading.letters.clone().unwrap_or_default());
+impl Examiner<'_> {
+    fn question(&self, entry: &Entry) -> Result<Question, String> {
+        let (args, game) = (self.args, &entry.record.game);
+        let letters = args.reading.letters.clone().unwrap_or_default();
         let choose = |word: &str| {
             let mv = letters
                 .translate(word)
                 .and_then(|word| parse_san(game.position(), &word).map_err(|error| error.to_string()));
-            mv.map(|mv| game.write_move(mv)).map_err(|cause| format!("--moves {word:.24} cannot be played: {cause}"))
+            mv.map_err(|cause| format!("--moves {word:.24} cannot be played: {cause}"))
         };
-        let words = self.moves.iter().flat_map(|words| words.split([' ', ','])).filter(|word| !word.is_empty());
-        let moves = words.map(choose).collect::<Result<Vec<_>, _>>()?;
-        let limits = Limits { search_moves: (!moves.is_empty()).then_some(moves), ..limits.clone() };
-        Ok((limits, Expectation::of(entry, &letters)?))
+        let words = args.moves.iter().flat_map(|words| words.split([' ', ','])).filter(|word| !word.is_empty());
+        let chosen = words.map(choose).collect::<Result<Vec<_>, _>>()?;
+        let mut moves = game.position().legal_moves();
+        moves.retain(|mv| chosen.is_empty() || chosen.contains(mv));
+        let search_moves = (!chosen.is_empty()).then(|| moves.iter().map(|&mv| game.write_move(mv)).collect());
+        let endgame = |tablebases| Endgame::of(tablebases, game, &moves, args.lines as usize);
+        Ok(Question {
+            limits: Limits { search_moves, ..self.limits.clone() },
+            expectation: Expectation::of(entry, &letters)?,
+            opening: Theory::of(game).map(|theory| theory.opening),
+            endgame: self.tablebases.as_ref().and_then(endgame).unwrap_or_default(),
+        })
     }
 
     /// Searches a sound item. One that asks what cannot be is made faulty.
-    fn answer(
-        &self,
-        analyst: &mut Analyst,
-        item: &mut Item,
-        limits: &Limits,
-        mut live: Option<Live>,
-    ) -> Option<Answer> {
+    fn answer(&self, analyst: &mut Analyst, item: &mut Item, mut live: Option<Live>) -> Option<Answer> {
         if item.entry.fault.is_some() {
             return None;
         }
-        let (limits, expectation) = match self.question(&item.entry, limits) {
+        let question = match self.question(&item.entry) {
             Ok(question) => question,
             Err(cause) => {
                 item.entry.fault = Some(PgnError { line: item.entry.line, cause });
                 return None;
             }
         };
-        let answer = |findings: &Findings| Answer::new(item, findings, expectation.as_ref());
+        let answer = |findings: &Findings| Answer::new(item, findings, &question);
         let game = &item.entry.record.game;
-        let show = |findings: &Findings| {
+        let mut known = Findings::default();
+        analyst.search(game, &question.limits, |latest| {
+            known = lines::carry_on(latest, &known);
             if let Some(live) = &mut live {
                 // A screen that cannot be drawn on will fail again for the result, which is when it matters.
-                let _ = live.show(&format!("{}\n{}", draw_board(game.position()), answer(findings).text()));
+                let _ = live.show(&format!("{}\n{}", draw_board(game.position()), answer(&known).text(UNWRAPPED)));
             }
-        };
-        Some(answer(&analyst.search(game, &limits, show)))
+        });
+        Some(answer(&known))
     }
 }
 
@@ -119,15 +166,21 @@ impl Printer<'_> {
     fn print(&mut self, item: &Item, answer: Option<Answer>) -> Result<()> {
         self.tally.count(item);
         let Some(answer) = answer else { return Ok(()) };
+        self.answers += 1;
         self.tests += usize::from(answer.solved.is_some());
         self.solved += usize::from(answer.solved == Some(true));
+        if let Some(pgn) = &mut self.pgn {
+            pgn.add(answer.pgn(&item.entry.record))?;
+        }
+        let columns = stdout().is_terminal().then(|| terminal::size().ok()).flatten().filter(|&(width, _)| width > 0);
+        let lines = || answer.text(columns.map_or(UNWRAPPED, |(width, _)| width.into()));
         let text = match self.args.json {
             true => super::text::to_json(&answer),
-            false if self.is_batch => format!("{}\n{}\n", answer.heading(), answer.text()),
+            false if self.is_batch => format!("{}\n{}\n", answer.heading(), lines()),
             false if stdout().is_terminal() => {
-                format!("{}\n{}", draw_board(item.entry.record.game.position()), answer.text())
+                format!("{}\n{}", draw_board(item.entry.record.game.position()), lines())
             }
-            false => answer.text(),
+            false => lines(),
         };
         Ok(writeln!(stdout(), "{text}")?)
     }
@@ -154,7 +207,7 @@ fn one_by_one(
     printer: &mut Printer<'_>,
     equipment: &Equipment,
     items: impl Iterator<Item = Result<Item>>,
-    limits: &Limits,
+    examiner: &Examiner<'_>,
 ) -> Result<()> {
     let (args, is_batch, mut analyst) = (printer.args, printer.is_batch, Analyst::new(equipment)?);
     if let Some(path) = &args.hash_file {
@@ -163,7 +216,7 @@ fn one_by_one(
     }
     let outcome = items.take_while(|_| !is_batch || !equipment.is_interrupted()).try_for_each(|item| {
         let mut item = item?;
-        let answer = args.answer(&mut analyst, &mut item, limits, Live::on_a_terminal().filter(|_| !args.json));
+        let answer = examiner.answer(&mut analyst, &mut item, Live::on_a_terminal().filter(|_| !args.json));
         // A batch scores only the searches that ran their course.
         if is_batch && equipment.is_interrupted() { Ok(()) } else { printer.print(&item, answer) }
     });
@@ -173,12 +226,16 @@ fn one_by_one(
 pub fn run(args: &Args) -> Result<()> {
     let source = Source::of(args.input.as_deref().unwrap_or("startpos"));
     ensure!(!args.hash_file.as_ref().is_some_and(|path| source.is_file(path)), "--hash-file would overwrite the input");
-    args.searching.tablebases()?;
-    let mut items = source.items(&args.reading);
+    if let Some(path) = &args.out {
+        ensure!(!source.is_file(path), "--out would overwrite the input");
+        ensure!(args.hash_file.as_ref() != Some(path), "--out and --hash-file need a file each");
+    }
+    let tablebases = args.searching.tablebases()?;
+    let mut items = args.picking.of(source.items(&args.reading));
     let first: Vec<Result<Item>> = items.by_ref().take(2).collect();
     let (is_batch, items) = (first.len() > 1, first.into_iter().chain(items));
     if is_batch && args.infinite {
-        bail!("--infinite takes one position, and the input has more");
+        bail!("--infinite takes one position, and the input has more; --game N chooses one");
     }
 
     let limits = args.limits(if is_batch { TIME_IN_A_BATCH } else { TIME_FOR_ONE });
@@ -193,19 +250,23 @@ pub fn run(args: &Args) -> Result<()> {
     let saved = args.hash_file.as_deref().filter(|_| args.searching.hash.is_none()).and_then(TableFile::megabytes_of);
     equipment.settings.extend(saved.map(|megabytes| Setting::Hash(megabytes as usize)));
 
-    let mut printer = Printer { args, is_batch, tally: Tally::default(), solved: 0, tests: 0 };
+    let pgn = args.out.as_ref().map(|path| args.guard.claim(path, ANALYSIS)).transpose()?;
+    let examiner = Examiner { args, limits, tablebases };
+    let mut printer = Printer { args, is_batch, pgn, tally: Tally::default(), answers: 0, solved: 0, tests: 0 };
     if is_side_by_side {
         let work = |analyst: &mut Analyst, item: Result<Item>| {
             analyst.forget();
-            item.map(|mut item| (args.answer(analyst, &mut item, &limits, None), item))
+            item.map(|mut item| (examiner.answer(analyst, &mut item, None), item))
         };
         in_order(&equipment, analysts, items, work, |done| {
             done.and_then(|(answer, item)| printer.print(&item, answer))
         })?;
     } else {
-        one_by_one(&mut printer, &equipment, items, &limits)?;
+        one_by_one(&mut printer, &equipment, items, &examiner)?;
     }
     printer.print_score()?;
     ensure!(!is_batch || !equipment.is_interrupted(), "interrupted after {} positions", printer.tally.entries);
+    // A run with nothing to show leaves an earlier file as it is.
+    printer.pgn.filter(|_| printer.answers > 0).map(Output::finish).transpose()?;
     printer.tally.conclude("analysed")
 }

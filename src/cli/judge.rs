@@ -8,9 +8,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 use shakmaty::Color;
 
+use super::complain;
 use super::input::{Item, Reading, Source, Tally};
 use super::text::printable;
-use crate::chess::notation::{Record, result_text, side_name, write_line, write_san};
+use crate::chess::notation::{Record, is_result, result_text, side_name, write_line, write_san};
 use crate::chess::rules::{CanMate, Claim, Effort, Move, Position};
 use crate::tools::arbiter::{Judgement, Reason};
 
@@ -27,6 +28,12 @@ pub struct Args {
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
+    /// List only the games whose record contradicts the Laws
+    #[arg(long)]
+    findings: bool,
+    /// Say whether each side can still mate, and how, even where the result does not depend on it
+    #[arg(long)]
+    can_mate: bool,
     /// Try this many times harder on "can this side still mate?". Each step is up to a second and 150 MB
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=100))]
     effort: u64,
@@ -51,6 +58,49 @@ struct Report<'a> {
     black_mating_line: Option<Vec<String>>,
     recorded_result: Option<&'static str>,
     findings: &'a [String],
+}
+
+/// How the games of a file ended.
+#[derive(Default)]
+struct Summary {
+    endings: BTreeMap<&'static str, usize>,
+    with_findings: usize,
+}
+
+impl Summary {
+    fn count(&mut self, record: &Record, judgement: &Judgement) {
+        let ending = match &judgement.ruling {
+            Some(ruling) => ruling.reason.name_and_article().0,
+            None if has_result(record) => "result as recorded",
+            None => "no result yet",
+        };
+        *self.endings.entry(ending).or_default() += 1;
+        self.with_findings += usize::from(!judgement.findings.is_empty());
+    }
+
+    /// "Judged 3 of 3: checkmate 2, stalemate 1. With findings: 0"
+    fn text(&self, entries: usize) -> String {
+        let mut endings = Vec::from_iter(&self.endings);
+        endings.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
+        let endings: Vec<String> = endings.iter().map(|(name, count)| format!("{name} {count}")).collect();
+        let judged: usize = self.endings.values().sum();
+        format!("Judged {judged} of {entries}: {}. With findings: {}", endings.join(", "), self.with_findings)
+    }
+}
+
+fn has_result(record: &Record) -> bool {
+    record.result.is_some_and(is_result)
+}
+
+/// Whether it matters that `color` can mate: the game goes on, the ruling rests on it, or a recorded win is in doubt.
+fn mating_matters(record: &Record, judgement: &Judgement, color: Color) -> bool {
+    match judgement.ruling.as_ref().map(|ruling| &ruling.reason) {
+        Some(&(Reason::Resignation(loser) | Reason::FlagFall(loser) | Reason::SecondIllegalMove(loser))) => {
+            color != loser
+        }
+        Some(reason) => *reason == Reason::DeadPosition,
+        None => !has_result(record) || record.winner() == Some(color) && judgement.can_mate[color].as_bool().is_none(),
+    }
 }
 
 fn claim_name(claim: Claim) -> &'static str {
@@ -89,7 +139,7 @@ fn as_json(number: usize, record: &Record, judgement: &Judgement) -> String {
     super::text::to_json(&report)
 }
 
-fn as_text(number: usize, record: &Record, judgement: &Judgement) -> String {
+fn as_text(number: usize, record: &Record, judgement: &Judgement, always_can_mate: bool) -> String {
     let position = record.game.position();
     let kind = if record.game.plies() == 0 && record.tags.is_empty() { "Position" } else { "Game" };
     let players = record
@@ -111,7 +161,7 @@ fn as_text(number: usize, record: &Record, judgement: &Judgement) -> String {
         };
         lines.push(format!("{} may claim a draw by {name} (Article {article}){how}", side_name(position.turn())));
     }
-    for color in [Color::White, Color::Black] {
+    for color in Color::ALL.into_iter().filter(|&color| always_can_mate || mating_matters(record, judgement, color)) {
         let answer = match mating_line(position, &judgement.can_mate[color]) {
             Some(line) if line.is_empty() => "has mated".into(),
             Some(line) if line.len() <= SHOWN_PLIES => format!("can mate, for example by {}", line.join(" ")),
@@ -126,19 +176,33 @@ fn as_text(number: usize, record: &Record, judgement: &Judgement) -> String {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (effort, write) = (Effort(Effort::DEFAULT.0 * args.effort), if args.json { as_json } else { as_text });
-    let (mut items, mut tally) = (Source::of(&args.input).items(&args.reading).peekable(), Tally::default());
+    let (effort, source) = (Effort(Effort::DEFAULT.0 * args.effort), Source::of(&args.input));
+    let (mut items, mut tally, mut summary) =
+        (source.items(&args.reading).peekable(), Tally::default(), Summary::default());
     while items.peek().is_some() {
         let batch: Vec<Result<Item>> = items.by_ref().take(BATCH).collect();
         let judge = |item: &Result<Item>| {
-            let Item { number, entry, .. } = item.as_ref().ok().filter(|item| item.entry.fault.is_none())?;
-            Some(write(*number, &entry.record, &Judgement::of(&entry.record, effort)))
+            let item = item.as_ref().ok().filter(|item| item.entry.fault.is_none())?;
+            Some(Judgement::of(&item.entry.record, effort))
         };
-        let reports: Vec<Option<String>> = batch.par_iter().map(judge).collect();
-        for (item, report) in batch.into_iter().zip(reports) {
-            tally.count(&item?);
-            report.map_or(Ok(()), |report| writeln!(stdout(), "{report}"))?;
+        let judgements: Vec<Option<Judgement>> = batch.par_iter().map(judge).collect();
+        for (item, judgement) in batch.into_iter().zip(judgements) {
+            let item = item?;
+            tally.count(&item);
+            let (Some(judgement), record) = (judgement, &item.entry.record) else { continue };
+            summary.count(record, &judgement);
+            let report = match args.json {
+                _ if args.findings && judgement.findings.is_empty() => continue,
+                true => as_json(item.number, record, &judgement),
+                false => as_text(item.number, record, &judgement, args.can_mate),
+            };
+            writeln!(stdout(), "{report}")?;
         }
+    }
+    let wants_summary = matches!(source, Source::File(_)) || tally.entries > 1 || args.findings;
+    if wants_summary && !summary.endings.is_empty() {
+        let text = summary.text(tally.entries);
+        if args.json { complain(&text) } else { writeln!(stdout(), "{text}")? }
     }
     tally.conclude("judged")
 }

@@ -6,6 +6,8 @@ mod bench;
 #[cfg(feature = "tools")]
 mod book;
 #[cfg(feature = "tools")]
+mod checkers;
+#[cfg(feature = "tools")]
 mod completions;
 #[cfg(feature = "tools")]
 mod diagram;
@@ -22,6 +24,8 @@ mod matches;
 mod output;
 mod perft;
 #[cfg(feature = "tools")]
+mod picking;
+#[cfg(feature = "tools")]
 mod play;
 #[cfg(feature = "tools")]
 mod review;
@@ -29,6 +33,8 @@ mod review;
 mod searching;
 #[cfg(feature = "tune")]
 mod spsa;
+#[cfg(feature = "tools")]
+mod terminal_game;
 mod text;
 
 use std::ffi::OsString;
@@ -65,6 +71,8 @@ enum Command {
     Book(book::Args),
     #[cfg(feature = "tools")]
     Play(play::Args),
+    #[cfg(feature = "tools")]
+    Checkers(checkers::Args),
     Genfens(genfens::Args),
     #[cfg(feature = "tools")]
     Completions(completions::Args),
@@ -113,7 +121,9 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "tools")]
         Some(Command::Book(args)) => book::run(&args),
         #[cfg(feature = "tools")]
-        Some(Command::Play(args)) => play::run(&args),
+        Some(Command::Play(args)) => play::run(args),
+        #[cfg(feature = "tools")]
+        Some(Command::Checkers(args)) => checkers::run(&args),
         Some(Command::Genfens(args)) => genfens::run(&args),
         #[cfg(feature = "tools")]
         Some(Command::Completions(args)) => completions::run(&args),

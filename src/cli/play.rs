@@ -1,28 +1,21 @@
 //! `passant play`
 
-mod board;
-mod lines;
-mod screen;
-mod terminal_session;
-mod view;
-
-use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+mod game;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 use shakmaty::{ByColor, CastlingMode, Color};
 
-use self::board::Palette;
-use self::terminal_session::{Parting, TerminalSession};
+use self::game::ChessGame;
 use super::complain;
 use super::input::{Reading, Source};
-use super::text::is_dumb_terminal;
+use super::picking::Picking;
+use super::terminal_game::{Parting, TerminalArgs};
 use crate::chess::clock::TimeControl;
-use crate::chess::notation::{Entry, side_name};
+use crate::chess::notation::{Entry, Letters, side_name};
 use crate::chess::rules::Position;
 use crate::engine::skill::SkillLevel;
-use crate::tools::play::{Rules, SaveFile, Seat, Session, Setup};
+use crate::tools::play::{Command, Opponent, Rules, Seat, Session, Setup};
 
 const TOURNAMENT_CONTROL: &str = "rapid";
 
@@ -35,6 +28,7 @@ enum Side {
 
 /// Play a game in the terminal, against Passant or a friend
 #[derive(clap::Args)]
+#[command(mut_group("Picking", |group| group.requires("from").conflicts_with_all(["resume", "chess960"])))]
 pub struct Args {
     /// Passant's level, from 600 to 3000
     #[arg(long, default_value_t = SkillLevel::DEFAULT.elo(), conflicts_with_all = ["two_players", "resume"],
@@ -53,9 +47,14 @@ pub struct Args {
     /// Play under the Laws: touch-move and penalties, and no hints or take-backs
     #[arg(long, conflicts_with = "resume")]
     tournament: bool,
-    /// Start from a FEN, or where a list of moves or a file's game ends
+    /// Offer to take back each blunder, and say what it allows
+    #[arg(long, conflicts_with = "tournament")]
+    coach: bool,
+    /// Start from a FEN, or where a list of moves or a file's game ends, or from an exercise
     #[arg(long, alias = "fen", value_name = "INPUT", conflicts_with = "resume")]
     from: Option<String>,
+    #[command(flatten)]
+    picking: Picking,
     /// Play Chess960, from the start with this number (0 to 959) or a random one
     #[arg(long, value_name = "NUMBER", conflicts_with_all = ["from", "resume"],
           value_parser = value_parser!(u32).range(..i64::from(Position::CHESS960_STARTS)))]
@@ -63,38 +62,33 @@ pub struct Args {
     /// Makes Passant's moves, and every random choice, repeatable
     #[arg(long, conflicts_with = "resume")]
     seed: Option<u64>,
-    /// A new file to keep the game in [default: passant-DATE-TIME.pgn]
-    #[arg(long, value_name = "FILE", conflicts_with = "resume")]
-    save: Option<PathBuf>,
-    /// Go on with a saved game [default: the last one in this folder]
-    #[arg(long, value_name = "FILE")]
-    resume: Option<Option<PathBuf>>,
-    /// Plain lines of text, for screen readers. Pipes always get these
-    #[arg(long)]
-    plain: bool,
-    /// Show the pieces as letters, for fonts that lack the chess symbols
-    #[arg(long)]
-    letters: bool,
-}
-
-fn read_start(input: &str) -> Result<Position> {
-    ensure!(input != "-", "standard input is needed for the moves");
-    let mut items = Source::of(input).items(&Reading::default());
-    let Entry { record, fault, .. } = items.next().context("it holds no position")??.entry;
-    if let Some(fault) = fault {
-        bail!(fault);
-    }
-    ensure!(items.next().transpose()?.is_none(), "it holds more than one game or position");
-    record.repairs.iter().for_each(|repair| complain(&format!("note: {repair}")));
-    Ok(record.game.position().clone())
+    /// The piece letters of your moves and of --from: a language such as de or fr, or five capitals as in KDTLS.
+    /// With no language, it is --ascii [default: en]
+    #[arg(long, value_name = "LANGUAGE")]
+    letters: Option<Option<Letters>>,
+    #[command(flatten)]
+    terminal: TerminalArgs,
 }
 
 impl Args {
+    fn read_start(&self, input: &str) -> Result<Position> {
+        ensure!(input != "-", "standard input is needed for the moves");
+        let reading = Reading { letters: self.letters.clone().flatten(), ..Reading::default() };
+        let mut items = self.picking.of(Source::of(input).items(&reading));
+        let Entry { record, fault, .. } = items.next().context("it holds no position")??.entry;
+        ensure!(items.next().transpose()?.is_none(), "it holds more than one game or position; --game N chooses one");
+        if let Some(fault) = fault {
+            bail!(fault);
+        }
+        record.repairs.iter().for_each(|repair| complain(&format!("note: {repair}")));
+        Ok(record.game.position().clone())
+    }
+
     fn new_game(&self) -> Result<Session> {
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
         let mut lots = fastrand::Rng::with_seed(seed);
         let start = match (&self.from, self.chess960) {
-            (Some(input), _) => read_start(input).context("cannot start from there")?,
+            (Some(input), _) => self.read_start(input).context("cannot start from there")?,
             (_, Some(number)) => {
                 let number = number.unwrap_or_else(|| lots.u32(..Position::CHESS960_STARTS));
                 Position::chess960(number, number)
@@ -126,42 +120,17 @@ impl Args {
         }
         Ok(session)
     }
-
-    fn new_file(&self) -> Result<SaveFile> {
-        let Some(path) = &self.save else {
-            return SaveFile::create_named(&chrono::Local::now().format("%Y%m%d-%H%M%S").to_string())
-                .context("cannot save a game in this folder; --save names another place");
-        };
-        ensure!(!path.exists(), "{} exists; go on with it by --resume, or give --save a new file", path.display());
-        SaveFile::create(path).with_context(|| format!("cannot save to {}", path.display()))
-    }
-
-    fn open(&self) -> Result<(SaveFile, Session)> {
-        let Some(path) = &self.resume else {
-            let session = self.new_game()?;
-            return Ok((self.new_file()?, session));
-        };
-        let path = path.clone().map_or_else(SaveFile::latest, Ok).context("cannot resume")?;
-        SaveFile::open(&path).with_context(|| format!("cannot resume {}", path.display()))
-    }
-
-    fn wants_screen(&self) -> bool {
-        !self.plain && !is_dumb_terminal() && io::stdin().is_terminal() && io::stdout().is_terminal()
-    }
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let (file, session) = args.open()?;
-    let mut game = TerminalSession::new(session, file)?;
-    let parting = if args.wants_screen() {
-        screen::run(&mut game, Palette::from_environment(args.letters))
-    } else {
-        lines::run(&mut game)
-    };
-    // However the front end ended, the game is saved first.
-    let keeps_empty = args.save.is_some() || args.resume.is_some();
-    let (path, farewell) = game.close(keeps_empty)?;
-    let parting = parting?;
-    writeln!(io::stdout(), "{farewell}")?;
+pub fn run(args: Args) -> Result<()> {
+    let (mut session, file) = args.terminal.open::<ChessGame, _>(|| args.new_game(), Session::from_pgn)?;
+    let Args { coach, letters, mut terminal, .. } = args;
+    terminal.ascii |= letters == Some(None);
+    session.letters = letters.flatten().unwrap_or_default();
+    let mut game = ChessGame::new(session, Opponent::new()?);
+    if coach {
+        game.obey(&Command::Coach);
+    }
+    let (parting, path) = terminal.play(game, file)?;
     if parting == Parting::Review { super::review::review_file(&path) } else { Ok(()) }
 }

@@ -2,6 +2,7 @@
 
 pub mod arbiter;
 pub mod book_builder;
+pub mod checkers;
 pub mod diagram;
 pub mod matches;
 pub mod play;

@@ -1,6 +1,7 @@
 //! `passant analyse`, `review` and `diagram`. No test depends on an exact score.
 
 mod analyse;
+mod answers;
 mod coaching;
 mod diagram;
 mod outputs;

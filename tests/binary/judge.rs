@@ -59,3 +59,25 @@ fn an_illegal_move_is_explained_with_its_place_and_the_other_games_are_judged() 
     let message = "game 2, line 2: 5. O-O is illegal: the king would cross f1, which the bishop on a6 attacks";
     assert!(ran.status == 1 && ran.stderr.contains(message), "{}", ran.stderr);
 }
+
+/// A mate, a resignation, and a win by a bare king.
+const GAMES: &str = "1. f3 e5 2. g4 Qh4# 0-1\n\n1. e4 e5 1-0\n\n[FEN \"4k3/4r3/8/8/8/8/8/K7 b - -\"]\n1-0\n";
+
+#[test]
+fn who_can_mate_is_said_only_where_it_matters_unless_asked() {
+    let mentions = |flags: &[&str], input| {
+        let said = run(&[&["judge", "-"], flags].concat(), input).stdout;
+        said.lines().filter(|line| line.starts_with("  White ") || line.starts_with("  Black ")).count()
+    };
+    assert_eq!([mentions(&[], GAMES), mentions(&["--can-mate"], GAMES), mentions(&[], "e4 e5")], [1, 6, 2]);
+}
+
+#[test]
+fn a_file_ends_with_a_summary_and_findings_can_be_listed_alone() {
+    let summary = "Judged 3 of 3: checkmate 1, resignation 1, result as recorded 1. With findings: 1\n";
+    assert!(run(&["judge", "-"], GAMES).stdout.ends_with(summary));
+    let listed = run(&["judge", "-", "--findings"], GAMES).stdout;
+    assert!(listed.starts_with("Game 3") && listed.ends_with(summary), "{listed}");
+    let ran = run(&["judge", "-", "--findings", "--json"], GAMES);
+    assert_eq!((reports(&ran.stdout).len(), ran.stderr.as_str()), (1, summary));
+}

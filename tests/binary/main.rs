@@ -1,6 +1,7 @@
 //! Tests of the real `passant` binary. None depends on how fast the machine is.
 
 mod analysis;
+mod checkers;
 mod clients;
 mod commands;
 #[cfg(target_os = "linux")]

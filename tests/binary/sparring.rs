@@ -13,6 +13,12 @@ const PROMOTION: &str = "8/P6k/8/8/8/8/8/K7 w - - 0 1";
 /// White has a rook, and Black a bare king.
 const BARE_KING: &str = "4k3/8/8/8/8/8/8/R3K3 w - - 0 1";
 
+#[track_caller]
+pub fn assert_says(said: &str, phrases: &[&str]) {
+    let found = phrases.iter().try_fold(said, |rest, phrase| Some(rest.split_once(phrase)?.1));
+    assert!(found.is_some(), "{phrases:?} are not, in order, in:\n{said}");
+}
+
 /// A folder as the home of one game.
 impl Folder {
     fn file(&self) -> String {

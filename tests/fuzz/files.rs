@@ -14,6 +14,7 @@ use crate::engine::book::{self, Book};
 use crate::engine::nnue::{Network, NetworkError};
 use crate::engine::{Engine, Event, Limits, Setting};
 use crate::tools::book_builder::{Effort, Explorer, Standards};
+use crate::tools::checkers;
 use crate::tools::matches::{self, Adjudication, Conditions, Control, Entrant, Streak};
 use crate::tools::play::Session;
 use crate::tools::review::{self, Assessment, Journal, Report};
@@ -242,6 +243,16 @@ fn review_journals() {
         let annotated = review::annotate(&entry, &report);
         let back = Reader::new(annotated.as_bytes(), Letters::default()).next().unwrap().unwrap();
         assert_eq!((back.fault, &back.record.game), (None, &entry.record.game));
+        true
+    });
+}
+
+#[test]
+fn saved_games_of_checkers() {
+    let words = "\n|\"|[|]|-|x|K|:|,|9-13|a3-b4|22-18|[FEN \"W:W18,K22:B1-3\"]|*";
+    Target::new([format("checkers.pdn")], words, 3_000).fuzz(|bytes| {
+        let Ok(game) = checkers::Game::from_pdn(&decode(bytes)) else { return false };
+        assert_eq!(checkers::Game::from_pdn(&game.to_pdn()), Ok(game));
         true
     });
 }

@@ -60,6 +60,7 @@ impl Board {
         Feature::on_plane(self.planes[square as usize], square)
     }
 
+    #[cfg(feature = "lab")]
     #[inline(always)]
     pub fn king(&self, color: Color) -> Square {
         let kings = self.by_kind[KING] & color.fold_wb(!self.black, self.black);

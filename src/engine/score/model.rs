@@ -22,6 +22,13 @@ pub enum Evaluation {
     Mate(i32),
 }
 
+impl Evaluation {
+    /// Whether it is a tablebase win or loss.
+    pub(crate) fn is_tablebase_result(self) -> bool {
+        matches!(self, Self::Centipawns(centipawns) if centipawns.abs() > MAX_CENTIPAWNS)
+    }
+}
+
 /// Chances in thousandths, for the player to move. They sum to 1000.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Wdl {

@@ -2,9 +2,11 @@
 //!
 //! A level chooses as a person does. A [`shallow_search`] with blind spots picks the candidate moves, and the stronger
 //! levels then calculate among those with the real search, for a fixed number of nodes. Nothing is kept from move to
-//! move, so the choice depends on the game, the level and the seed alone.
+//! move, so the choice depends on the game, the level and the seed alone. Its first moves come from a [`repertoire`].
 
 mod level;
+mod principles;
+mod repertoire;
 mod settings;
 mod shallow_search;
 mod technique;
@@ -17,6 +19,7 @@ use std::sync::Arc;
 use fearless_simd::Level as InstructionSet;
 
 pub use self::level::SkillLevel;
+use self::repertoire::Repertoire;
 use self::settings::SkillSettings;
 use self::shallow_search::ShallowSearch;
 use crate::chess::rules::{Game, Move};
@@ -55,6 +58,7 @@ pub struct SkillPlayer {
     evaluator: Evaluator,
     pool: Pool,
     table: Table,
+    repertoire: Repertoire,
 }
 
 impl SkillPlayer {
@@ -64,13 +68,16 @@ impl SkillPlayer {
             evaluator: Evaluator::new(Arc::clone(network)),
             pool: Pool::new(1, network)?,
             table: Table::new(TABLE_MEGABYTES)?,
+            repertoire: Repertoire::embedded(),
         })
     }
 
     pub fn choose(&mut self, question: &Question<'_>) -> Choice {
         let settings = SkillSettings::of(question.level, question.game, question.seed);
         let search = ShallowSearch::new(&mut self.evaluator, self.instruction_set, &settings, question.game);
-        let (mut candidates, mut nodes) = search.candidates(question.moves);
+        // A move from the repertoire is searched too, for its score and its line.
+        let known = self.repertoire.choose(question).map(|mv| [mv]);
+        let (mut candidates, mut nodes) = search.candidates(known.as_ref().map_or(question.moves, |mv| mv));
         let moves: Vec<Move> = candidates.iter().map(|line| line.moves[0]).collect();
         let mut line = candidates.swap_remove(0);
         if settings.nodes > 0 && !line.score.is_win() {

@@ -7,7 +7,7 @@ use fearless_simd::{Level as InstructionSet, dispatch};
 use shakmaty::Role;
 
 use super::settings::{SkillSettings, biased};
-use super::technique;
+use super::{principles, technique};
 use crate::chess::rules::{FIFTY_MOVES, Game, Key, Move, MoveList, Position, piece_value};
 use crate::engine::nnue::Evaluator;
 use crate::engine::score::{Bound, Depth, Ply, Score};
@@ -70,7 +70,7 @@ impl<'a> ShallowSearch<'a> {
         (seen.into_iter().map(|(_, line)| line).collect(), self.nodes)
     }
 
-    /// Even a beginner takes back, unless something else looks clearly better.
+    /// Even a beginner takes back, and opens as taught, unless something else looks clearly better.
     fn habit(&self, mv: Move) -> i32 {
         // Against a bare king, a waiting move and then the king's step looks as good as the step now, for ever.
         if self.settings.mops_up {
@@ -81,7 +81,7 @@ impl<'a> ShallowSearch<'a> {
         if takes_back && self.game.position().wins_exchange(mv, 1) {
             2 * self.settings.misjudgement + RECAPTURE_HABIT
         } else {
-            0
+            -self.settings.misjudgement * principles::offence(self.game.position(), mv) / 2
         }
     }
 

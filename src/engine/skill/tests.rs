@@ -97,3 +97,20 @@ fn a_board_full_of_queens_gets_a_legal_move() {
         assert!(game.position().is_legal(player().pick(&game, level, 1)));
     }
 }
+
+#[test]
+fn a_higher_level_follows_its_opening_for_longer() {
+    let (repertoire, signals) = (Repertoire::embedded(), Signals::new(false));
+    let plies_known = |elo, seed| {
+        let (mut game, level, limits) = (Game::default(), SkillLevel::from_elo(elo), SearchLimits::default());
+        loop {
+            let moves = game.position().legal_moves();
+            match repertoire.choose(&Question { game: &game, moves: &moves, level, seed, limits, signals: &signals }) {
+                Some(mv) => game.push(mv),
+                None => return game.plies(),
+            }
+        }
+    };
+    let totals = [600, 1200, 1800, 2400].map(|elo| (0..200).map(|seed| plies_known(elo, seed)).sum::<usize>());
+    assert!(totals.is_sorted_by(|lower, higher| lower < higher), "{totals:?}");
+}

@@ -1,5 +1,7 @@
 //! Syzygy endgame tablebases: opening them, and probing them inside the search.
 
+#[cfg(feature = "tools")]
+mod distance;
 mod ranking;
 
 use std::collections::BTreeSet;

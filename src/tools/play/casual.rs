@@ -7,11 +7,14 @@ use shakmaty::ByColor;
 use super::session::Refused;
 use super::{Opponent, Rules, Session};
 use crate::chess::clock::ChessClock;
-use crate::chess::notation::{man_on, write_san};
+use crate::chess::notation::{man_on, number_line, write_line};
 use crate::tools::arbiter::{Arbiter, Regulations};
 
+/// A hint with no plain point shows this much of its line.
+const PLAN_PLIES: usize = 5;
+
 impl Session {
-    fn require_casual(&self, help: &str) -> Result<(), Refused> {
+    pub(super) fn require_casual(&self, help: &str) -> Result<(), Refused> {
         match self.setup.rules {
             Rules::Casual => Ok(()),
             Rules::Tournament => Err(Refused(format!("There are no {help} in a tournament game."))),
@@ -20,15 +23,18 @@ impl Session {
 
     pub(super) fn hint(&mut self, opponent: &mut Opponent) -> Result<(), Refused> {
         self.require_casual("hints")?;
-        let mv = opponent.hint(&self.arbiter);
-        let (san, piece) = (write_san(self.position(), mv), man_on(self.position(), mv.from()));
-        self.tell(format!("Hint: {san}, with {piece}."));
+        let (best, position) = (opponent.hint(&self.arbiter), self.position());
+        let line = write_line(position, &best.line[..best.line.len().min(PLAN_PLIES)]);
+        let plan = || format!("Play may go {}.", number_line(position, &line));
+        let why = best.merit(self.arbiter.game()).unwrap_or_else(plan);
+        self.tell(format!("Hint: {}, with {}. {why}", line[0], man_on(position, best.line[0].from())));
         Ok(())
     }
 
     /// Goes back to before a person's last move, with the clocks as they stood then.
     pub(super) fn undo(&mut self, now: Duration) -> Result<(), Refused> {
         self.require_casual("take-backs")?;
+        self.stop_waiting(now);
         let mut game = self.arbiter.game().clone();
         let by_person = |ply: &usize| self.setup.seats[game.positions()[*ply].turn()].level.is_none();
         let ply = (0..game.plies()).rfind(by_person).ok_or(Refused("There is no move to take back.".into()))?;

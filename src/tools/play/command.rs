@@ -3,9 +3,10 @@
 use shakmaty::Square;
 
 /// Each command as it is typed, and what it does.
-pub const HELP: [(&str, &str); 13] = [
+pub const HELP: [(&str, &str); 14] = [
     ("e4, Nf3, O-O, e8=Q, g1f3", "make a move"),
     ("hint, undo", "suggest a move, or take yours back (casual games)"),
+    ("coach", "turn warnings of blunders on or off (casual games)"),
     ("draw", "offer a draw"),
     ("accept, decline", "answer an offer"),
     ("claim, claim Nf3", "claim a repetition or fifty moves, now or by a move"),
@@ -33,6 +34,7 @@ pub enum Command {
     Resign,
     Hint,
     Undo,
+    Coach,
     Board,
     Pieces,
     Moves,
@@ -54,13 +56,14 @@ impl Command {
             ("touch", _, Some(square)) => Self::Touch(square),
             ("adjust" | "j'adoube", "", _) | ("adjust" | "j'adoube", _, Some(_)) => Self::Adjust(square),
             ("draw" | "offer", "" | "draw", _) => Self::Draw,
-            ("accept", "" | "draw", _) => Self::Accept,
-            ("decline", "" | "draw", _) => Self::Decline,
+            ("accept" | "yes" | "y", "" | "draw", _) => Self::Accept,
+            ("decline" | "no" | "n", "" | "draw", _) => Self::Decline,
             ("claim", "" | "draw", _) => Self::Claim(None),
             ("claim", ..) => Self::Claim(Some(rest)),
             ("resign", "", _) => Self::Resign,
             ("hint", "", _) => Self::Hint,
             ("undo" | "u" | "takeback" | "back", "", _) | ("take", "back", _) => Self::Undo,
+            ("coach", "", _) => Self::Coach,
             ("board", "", _) => Self::Board,
             ("pieces", "", _) => Self::Pieces,
             ("moves", "", _) => Self::Moves,

@@ -57,7 +57,7 @@ impl Session {
 
     /// The claimant need not say which kind of draw is meant: either will do.
     pub(super) fn claim(&mut self, text: Option<&str>, opponent: &mut Opponent, now: Duration) -> Result<(), Refused> {
-        let announced = match text.map(|text| typed::read(self.position(), text)) {
+        let announced = match text.map(|text| typed::read(self.position(), text, &self.letters)) {
             None => None,
             Some(Typed::Legal(mv)) => Some(mv),
             Some(Typed::Illegal { why, .. }) => return Err(Refused(format!("That move cannot be announced: {why}."))),

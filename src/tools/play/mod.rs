@@ -2,6 +2,7 @@
 //! time is passed in.
 
 mod casual;
+mod coach;
 mod command;
 mod draws;
 mod opponent;

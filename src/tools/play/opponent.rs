@@ -12,6 +12,8 @@ use crate::engine::search::{SearchLimits, Signals, Variation};
 use crate::engine::skill::{Question, SkillLevel, SkillPlayer};
 use crate::engine::time::ClockManager;
 use crate::tools::arbiter::Arbiter;
+use crate::tools::review::Value;
+use crate::tools::review::reasons::Outcome;
 
 /// In centipawns: a game within this of zero is level, and the engine gladly draws one in which it is this far behind.
 const LEVEL: i32 = 25;
@@ -56,8 +58,12 @@ impl Opponent {
         }
     }
 
-    pub(super) fn hint(&mut self, arbiter: &Arbiter) -> Move {
-        self.think(arbiter, SkillLevel::MAX, 0).moves[0]
+    /// The best line, and what it is worth.
+    pub(super) fn hint(&mut self, arbiter: &Arbiter) -> Outcome {
+        let (position, Variation { score, moves, .. }) =
+            (arbiter.game().position(), self.think(arbiter, SkillLevel::MAX, 0));
+        let evaluation = WinModel::for_material(position.material()).evaluation(score);
+        Outcome { value: Value::of(evaluation, position.turn()), line: moves }
     }
 
     /// Claims a draw if it can and is not ahead, and otherwise moves.

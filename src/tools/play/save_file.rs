@@ -4,12 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::Session;
 use crate::chess::notation::read_text;
 use crate::system::storage::{open_regular, write_atomically};
 
 const PREFIX: &str = "passant-";
-const EXTENSION: &str = ".pgn";
 /// The longest game that the Laws allow takes under half of this.
 const MAX_BYTES: u64 = 2 << 20;
 
@@ -35,10 +33,10 @@ impl SaveFile {
     }
 
     /// Claims a name in the current folder that has `stamp` in it.
-    pub fn create_named(stamp: &str) -> io::Result<Self> {
+    pub fn create_named(stamp: &str, extension: &str) -> io::Result<Self> {
         let mut suffix = String::new();
         for number in 2.. {
-            match Self::create(format!("{PREFIX}{stamp}{suffix}{EXTENSION}").as_ref()) {
+            match Self::create(format!("{PREFIX}{stamp}{suffix}.{extension}").as_ref()) {
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => suffix = format!("-{number}"),
                 created => return created,
             }
@@ -46,22 +44,23 @@ impl SaveFile {
         Err(io::ErrorKind::AlreadyExists.into())
     }
 
-    pub fn open(path: &Path) -> io::Result<(Self, Session)> {
+    /// The file, and its text.
+    pub fn open(path: &Path) -> io::Result<(Self, String)> {
         let bytes = read_bytes(path)?;
-        let session = Session::from_pgn(&read_text(&bytes)?).map_err(io::Error::other)?;
+        let text = read_text(&bytes)?;
         // Saving replaces the file, which must not turn a link into a copy.
         let path = if path.is_symlink() { path.canonicalize()? } else { path.to_owned() };
-        Ok((Self { path, bytes }, session))
+        Ok((Self { path, bytes }, text))
     }
 
     /// Of the games that `create_named` has put in the current folder, the one last saved.
-    pub fn latest() -> io::Result<PathBuf> {
+    pub fn latest(extension: &str) -> io::Result<PathBuf> {
         let games = fs::read_dir(".")?.flatten().filter_map(|entry| {
             let name = entry.file_name().into_string().ok()?;
             let modified = entry.metadata().ok()?.modified().ok()?;
-            (name.starts_with(PREFIX) && name.ends_with(EXTENSION)).then_some((modified, name))
+            (name.starts_with(PREFIX) && name.ends_with(&format!(".{extension}"))).then_some((modified, name))
         });
-        let none = || io::Error::other(format!("this folder has no {PREFIX}*{EXTENSION}; give --resume the file"));
+        let none = || io::Error::other(format!("this folder has no {PREFIX}*.{extension}; give --resume the file"));
         games.max().map(|(_, name)| name.into()).ok_or_else(none)
     }
 
@@ -69,15 +68,15 @@ impl SaveFile {
         &self.path
     }
 
-    pub fn save(&mut self, pgn: &str) -> io::Result<()> {
+    pub fn save(&mut self, text: &str) -> io::Result<()> {
         match read_bytes(&self.path) {
             Ok(found) if found != self.bytes => return Err(io::Error::other("another program has changed it")),
-            Ok(found) if found == pgn.as_bytes() => return Ok(()),
+            Ok(found) if found == text.as_bytes() => return Ok(()),
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
             _ => {}
         }
-        write_atomically(&self.path, pgn.as_bytes())?;
-        self.bytes = pgn.into();
+        write_atomically(&self.path, text.as_bytes())?;
+        self.bytes = text.into();
         Ok(())
     }
 

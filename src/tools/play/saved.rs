@@ -157,7 +157,7 @@ impl Saved<'_> {
 
     fn seat(&self, color: Color) -> Result<Seat, String> {
         let side = side_name(color);
-        let name = self.read(side, |name| Some(name.replace(char::is_control, " ")))?;
+        let name = self.read(side, |name| Some(name.to_owned()))?;
         let kind = |value: &str| ["human", "program"].into_iter().find(|&kind| kind == value);
         let level =
             |value: &str| Some(SkillLevel::from_elo(value.parse().ok()?)).filter(|level| level.to_string() == value);

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use shakmaty::Color;
 
+use super::coach::Coach;
 use super::opponent::Decision;
 use super::typed::{self, Typed};
 use super::words::clock_face;
 use super::{Command, Opponent, Rules, Setup};
 use crate::chess::clock::ChessClock;
-use crate::chess::notation::{Record, move_number, result_text, side_name, write_san};
+use crate::chess::notation::{Letters, Record, move_number, result_text, side_name, write_san};
 use crate::chess::rules::{Game, Move, Position};
 use crate::tools::arbiter::{Arbiter, Refusal, Regulations};
 
@@ -20,6 +21,9 @@ pub struct Session {
     pub(super) comments: Vec<String>,
     /// The saved game as it was resumed, for what someone else has added to it.
     pub(super) edited: Record,
+    /// Those in which moves are typed.
+    pub letters: Letters,
+    pub(super) coach: Option<Coach>,
     news: Vec<String>,
     /// Whether the result has been told.
     concluded: bool,
@@ -42,7 +46,16 @@ impl Session {
     }
 
     pub(super) fn under(setup: Setup, arbiter: Arbiter) -> Self {
-        Self { setup, arbiter, comments: Vec::new(), edited: Record::default(), news: Vec::new(), concluded: false }
+        Self {
+            setup,
+            arbiter,
+            comments: Vec::new(),
+            edited: Record::default(),
+            letters: Letters::default(),
+            coach: None,
+            news: Vec::new(),
+            concluded: false,
+        }
     }
 
     pub fn setup(&self) -> &Setup {
@@ -61,8 +74,13 @@ impl Session {
         self.arbiter.ruling().is_some()
     }
 
+    /// "White wins by checkmate (Article 5.1.1). 1-0"
+    pub fn outcome(&self) -> Option<String> {
+        self.arbiter.ruling().map(|ruling| format!("{ruling}. {}", result_text(ruling.winner)))
+    }
+
     pub fn is_engines_turn(&self) -> bool {
-        !self.is_over() && self.setup.seats[self.position().turn()].level.is_some()
+        !self.is_over() && !self.awaits_answer() && self.setup.seats[self.position().turn()].level.is_some()
     }
 
     /// The person who gives commands: the only one, or of two the one to move.
@@ -108,9 +126,7 @@ impl Session {
     /// Looks at the flag, and tells the result once there is one.
     pub fn tick(&mut self, now: Duration) {
         let _ = self.arbiter.check_flag(now);
-        if let Some(ruling) = self.arbiter.ruling().filter(|_| !self.concluded) {
-            self.news.push(format!("{ruling}. {}", result_text(ruling.winner)));
-        }
+        self.news.extend(self.outcome().filter(|_| !self.concluded));
         self.concluded = self.is_over();
     }
 
@@ -124,8 +140,11 @@ impl Session {
     }
 
     fn try_to_obey(&mut self, command: &Command, opponent: &mut Opponent, now: Duration) -> Result<(), Refused> {
-        if *command == Command::Undo {
-            return self.undo(now);
+        match command {
+            Command::Undo => return self.undo(now),
+            Command::Coach => return self.toggle_coach(now),
+            _ if self.awaits_answer() => return self.answer_coach(command, now),
+            _ => {}
         }
         self.arbiter.check_flag(now)?;
         if self.is_engines_turn() {
@@ -148,7 +167,7 @@ impl Session {
     /// Has the engine take its turn, if it is its turn. `now` is read once it has thought.
     pub fn let_engine_play(&mut self, opponent: &mut Opponent, now: impl Fn() -> Duration) {
         let side = self.position().turn();
-        let Some(level) = self.setup.seats[side].level.filter(|_| !self.is_over()) else { return };
+        let Some(level) = self.setup.seats[side].level.filter(|_| self.is_engines_turn()) else { return };
         // Only its flag can stop it, and `tick` tells of that.
         match opponent.decide(&self.arbiter, level, self.setup.seed) {
             Decision::Move(mv) => drop(self.play(mv, now())),
@@ -168,8 +187,8 @@ impl Session {
     }
 
     fn attempt(&mut self, text: &str, now: Duration) -> Result<(), Refused> {
-        match typed::read(self.position(), text) {
-            Typed::Legal(mv) => self.play(mv, now),
+        match typed::read(self.position(), text, &self.letters) {
+            Typed::Legal(mv) => self.play(mv, now).map(|()| self.consult_coach(now)),
             Typed::Slip(why) => Err(Refused(why)),
             Typed::Illegal { why, .. } if self.setup.rules == Rules::Casual => {
                 Err(Refused(format!("{text:.20} is illegal: {why}. Try again.")))

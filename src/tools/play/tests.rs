@@ -230,3 +230,12 @@ fn every_loss_from_a_saved_game_is_noticed() {
     let edited = resumed(&pgn.replace("[Site \"?", "[Site \"Home").replace("1. e4", "{Hm} 1. e4! (1. d4)")).unwrap();
     assert!(["[Site \"Home\"]", "{Hm}", "e4 $1", "(1. d4)"].iter().all(|kept| edited.contains(kept)), "{edited}");
 }
+
+#[test]
+fn the_clocks_stand_while_the_coach_waits() {
+    let mut table = shared("", Rules::Casual);
+    table.hears("f3,e5,coach,g4", "is a blunder");
+    let before = table.seconds();
+    assert_eq!(table.hears("hint,no", "The move stands").seconds(), before);
+    assert_eq!(table.hears("adjust", "no need").seconds(), [before[0], before[1] - 10]);
+}

@@ -2,7 +2,7 @@
 
 use shakmaty::{Role, Square};
 
-use crate::chess::notation::{SanError, parse_san, paths_meant};
+use crate::chess::notation::{Letters, SanError, mentions_a_move, parse_san, paths_meant};
 use crate::chess::rules::{Move, Position};
 
 pub enum Typed {
@@ -20,7 +20,7 @@ pub enum Typed {
 fn spellings(text: &str) -> [String; 3] {
     let lower = text.to_lowercase();
     let mut letters = lower.chars();
-    let capitalised = letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect();
+    let capitalised = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
     [text.to_owned(), capitalised, lower]
 }
 
@@ -32,7 +32,7 @@ fn has_victim(position: &Position, from: Square, to: Square) -> bool {
     position.occupied().contains(to) || is_en_passant
 }
 
-pub fn read(position: &Position, text: &str) -> Typed {
+pub fn read(position: &Position, text: &str, letters: &Letters) -> Typed {
     // A move may come with its number, as on a score sheet.
     let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
     let bare = if after_digits.starts_with('.') { after_digits.trim_start_matches('.') } else { text };
@@ -41,16 +41,17 @@ pub fn read(position: &Position, text: &str) -> Typed {
     let two_moves = bare.split_whitespace().count() > 1 && bare.split_whitespace().skip(1).any(is_move);
     let nothing_on =
         |to: Square| Typed::Slip(format!("{text:.20} names no move: there is nothing on {to} to capture."));
-    let spellings = spellings(&bare.replace(' ', ""));
-    let mut readings = spellings.iter().map(|spelling| (spelling, parse_san(position, spelling)));
+    let spellings = spellings(&bare.replace(' ', "")).map(|spelling| letters.translate(&spelling).map(String::from));
+    let mut readings = spellings.iter().flatten().map(|spelling| (spelling, parse_san(position, spelling)));
     match readings.find(|(_, reading)| *reading != Err(SanError::Unreadable)).filter(|_| !two_moves) {
         // Whoever writes a capture has misread the board or mistyped the square, and would not want the quiet move.
         Some((spelling, Ok(mv))) if spelling.contains('x') && !mv.is_capture() => nothing_on(mv.to()),
         Some((_, Ok(mv))) => Typed::Legal(mv),
-        // `bc4` is a pawn's capture if there is one, and otherwise a bishop's move.
+        // `bc4` is a pawn's capture if there is one, and otherwise a bishop's move. So is `df3` with a German queen.
         Some((spelling, Err(_)))
-            if spelling.strip_prefix('b').is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
-                && let Ok(mv) = parse_san(position, &spellings[1])
+            if matches!(spelling.as_bytes(), [b'a'..=b'h', second, ..] if !second.is_ascii_digit())
+                && let Ok(capitalised) = &spellings[1]
+                && let Ok(mv) = parse_san(position, capitalised)
                 && (mv.is_capture() || !spelling.contains('x')) =>
         {
             Typed::Legal(mv)
@@ -62,6 +63,11 @@ pub fn read(position: &Position, text: &str) -> Typed {
             _ => Typed::Illegal { why, path: None },
         },
         Some((_, Err(error))) => Typed::Slip(format!("{text:.20} is not clear: {error}.")),
+        None if mentions_a_move(bare)
+            && let Err(why) = &spellings[0] =>
+        {
+            Typed::Slip(format!("{text:.20} is not clear: {why}."))
+        }
         None => Typed::Slip(format!("\"{text:.20}\" is not a move or a command. Type help for a list.")),
     }
 }

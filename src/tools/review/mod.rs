@@ -24,6 +24,7 @@ pub use exercises::{exercises, is_exercises};
 pub use index::{Index, IndexRow};
 pub use journal::Journal;
 pub use page::{PAGE_END, page_exercises, page_game, page_start};
+pub use pgn::{eval_command, full_tags};
 pub use player::{PlayerTotals, Results};
 pub use report::{MoveReport, Report};
 pub use value::{Keyed, Value};

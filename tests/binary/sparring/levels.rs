@@ -61,3 +61,22 @@ fn a_level_keeps_to_searchmoves_and_moves_with_no_time() {
         assert!(played(MIDDLEGAME, "").legal_moves().contains(&uci.search(MIDDLEGAME, "", "btime 0").best().into()));
     }
 }
+
+#[test]
+fn the_levels_open_as_people_do() {
+    for elo in [600, 1000, 1500] {
+        let mut uci = engine(&format!("UCI_LimitStrength=true,UCI_Elo={elo}"));
+        let mut count = |moves: &str, wanted: &str| {
+            let is_wanted = |seed: &u32| {
+                uci.send(format!("setoption name Seed value {seed}"));
+                wanted.contains(uci.search("", moves, "movetime 1000000").best())
+            };
+            (1..=100).filter(is_wanted).count()
+        };
+        let (first, reply) = (count("", "e2e4 d2d4"), count("e2e4", "e7e5 c7c5"));
+        // No line goes on from here, so it plays by principle.
+        let odd = count("h2h4", "a7a6 a7a5 h7h6 h7h5 f7f6 f7f5 b8a6 g8h6");
+        println!("{elo}: e4 or d4 {first}, e5 or c5 {reply}, odd replies to h4 {odd}");
+        assert!((70..100).contains(&first) && (50..100).contains(&reply) && odd < 3);
+    }
+}

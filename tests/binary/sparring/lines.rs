@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 
-use super::{BARE_KING, Folder, PROMOTION, SHUFFLE};
+use super::{BARE_KING, Folder, PROMOTION, SHUFFLE, assert_says};
 use crate::harness::{PASSANT, run};
 
 const TOURNAMENT: [&str; 4] = ["--two-players", "--tournament", "--tc", "60"];
@@ -19,20 +19,17 @@ impl Folder {
 
     /// Starts a game, and leaves it running once it has said `words`.
     fn play_until(&self, flags: &[&str], commands: &str, words: &str) -> Child {
-        let mut command = Command::new(PASSANT);
-        command.args(["play", "--save", &self.file()]).args(flags).stdin(Stdio::piped()).stdout(Stdio::piped());
-        command.stderr(Stdio::null());
-        let mut child = command.spawn().unwrap();
-        writeln!(child.stdin.as_mut().unwrap(), "{}", commands.replace(',', "\n")).unwrap();
-        assert!(BufReader::new(child.stdout.as_mut().unwrap()).lines().any(|line| line.unwrap().contains(words)));
-        child
+        start_until(&[&["play", "--save", &self.file()], flags].concat(), commands, words)
     }
 }
 
-#[track_caller]
-fn assert_says(said: &str, phrases: &[&str]) {
-    let found = phrases.iter().try_fold(said, |rest, phrase| Some(rest.split_once(phrase)?.1));
-    assert!(found.is_some(), "{phrases:?} are not, in order, in:\n{said}");
+fn start_until(arguments: &[&str], commands: &str, words: &str) -> Child {
+    let mut command = Command::new(PASSANT);
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut child = command.spawn().unwrap();
+    writeln!(child.stdin.as_mut().unwrap(), "{}", commands.replace(',', "\n")).unwrap();
+    assert!(BufReader::new(child.stdout.as_mut().unwrap()).lines().any(|line| line.unwrap().contains(words)));
+    child
 }
 
 #[test]
@@ -158,6 +155,21 @@ fn a_file_that_changes_during_the_game_is_not_overwritten() {
 }
 
 #[test]
+fn a_name_in_a_saved_game_cannot_steer_the_terminal() {
+    for command in ["play", "checkers"] {
+        let folder = Folder::new();
+        run(&[command, "--save", &folder.file()], "");
+        std::fs::write(folder.file(), folder.saved().replace("Player", "Ann\x1b[2J\u{202e}Lee")).unwrap();
+        let mut child = start_until(&[command, "--resume", &folder.file()], "", "Ann [2J Lee");
+        // A game that cannot be saved is printed, with its names.
+        std::fs::write(folder.file(), "somebody's notes").unwrap();
+        drop(child.stdin.take());
+        let said = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+        assert!(said.contains("\"Ann [2J Lee\"]") && !said.contains(['\x1b', '\u{202e}']), "{said:?}");
+    }
+}
+
+#[test]
 fn bad_flags_and_starts_are_refused_with_the_cause() {
     for (flags, status, cause) in [
         (&["--elo", "599"][..], 2, "600..=3000"),
@@ -171,4 +183,42 @@ fn bad_flags_and_starts_are_refused_with_the_cause() {
         assert_says(&ran.stderr, &[cause]);
         assert_eq!(ran.status, status);
     }
+}
+
+#[test]
+fn the_coach_offers_to_take_back_a_blunder_and_says_what_it_allows() {
+    let said = Folder::new().play(&["--coach", "--from", "f3 e5", "--elo", "600"], "g4,e4,yes,g4,no");
+    assert_says(&said, &["2. g4 is a blunder", "Qh4#", "Take it back?", "First answer", "2. g4 is taken back"]);
+    assert_says(&said, &["taken back", "is a blunder", "The move stands", "Black plays 2... Qh4#"]);
+    let said = Folder::new().play(&["--two-players"], "coach,e4,e5,Nf3,coach,Qh4");
+    assert!(said.contains("The coach is off") && !said.contains("Coach:"), "{said}");
+    assert_says(&Folder::new().play(&TOURNAMENT, "coach"), &["no coaches in a tournament game"]);
+}
+
+#[test]
+fn a_game_starts_from_any_position_of_a_file() {
+    let folder = Folder::new();
+    let games = folder.write("games.pgn", "1. d4 *\n\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n");
+    assert_says(&folder.play(&["--from", &games, "--game", "2", "--at", "4"], "Qxf7"), &["White wins by checkmate"]);
+    assert_says(&run(&["play", "--from", &games], "").stderr, &["--game N chooses one"]);
+    assert_says(&run(&["play", "--at", "4"], "").stderr, &["--from"]);
+}
+
+#[test]
+fn an_exercise_starts_before_its_solution() {
+    let folder = Folder::new();
+    let (game, exercises) = ("1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7#", folder.path("exercises.pgn"));
+    assert_eq!(run(&["review", game, "--nodes", "2000", "--threads", "1", "--exercises", &exercises], "").status, 0);
+    let last = folder.read("exercises.pgn").matches("[FEN").count().to_string();
+    assert_says(
+        &folder.play(&["--from", &exercises, "--game", &last], "g6"),
+        &["Black: Player", "Black plays 3... g6"],
+    );
+}
+
+#[test]
+fn moves_are_typed_in_another_languages_letters() {
+    let said = Folder::new().play(&["--two-players", "--letters", "de", "--from", "e4 e5 Sf3"], "Nc6,sc6,Lb5,df6");
+    assert_says(&said, &["N is not among the piece letters", "2... Nc6", "3. Bb5", "3... Qf6"]);
+    assert_says(&Folder::new().play(&["--two-players", "--letters", "fr", "--from", "e4 e5"], "Re2"), &["2. Ke2"]);
 }

@@ -31,7 +31,7 @@ fn the_engine_answers_and_a_clicked_pawn_is_asked_what_it_becomes() {
     let folder = Folder::new();
     let mut terminal = folder.open(&["--from", PROMOTION]);
     terminal.click("a7 a8").shows("Promote to which piece?").click("a7").shows("1. a8=R K");
-    terminal.enter("undo").shows("taken back").click("a7 a8").press("n").shows("Draw by dead position");
+    terminal.enter("undo").shows("taken back").click("a7 a8").enter("n").shows("Draw by dead position");
 }
 
 #[test]
@@ -104,4 +104,50 @@ fn no_color_gives_letters_and_brackets_and_no_colour() {
     let mut terminal = Terminal::start_game(&["play", "--save", &folder.file()], &[("NO_COLOR", "1")]);
     assert!(!terminal.click("g1").shows("[N]").has_colour() && terminal.rows().concat().is_ascii());
     assert!(Folder::new().open(&[]).shows("♞").has_colour());
+}
+
+#[test]
+fn a_name_in_a_saved_game_is_shown_as_plain_text() {
+    let folder = Folder::new();
+    crate::harness::run(&["play", "--save", &folder.file()], "");
+    std::fs::write(folder.file(), folder.saved().replace("Player", "A\x1b[2J\u{202e}Lee")).unwrap();
+    Terminal::start_game(&["play", "--resume", &folder.file()], &[]).shows("A [2J Lee (White)");
+}
+
+#[test]
+fn the_pieces_are_letters_on_request() {
+    for flag in ["--ascii", "--letters"] {
+        assert!(Folder::new().open(&[flag]).shows("r n b q k b n r").has_colour());
+    }
+}
+
+#[test]
+fn no_key_that_leaves_a_panel_changes_the_move_typed() {
+    for (opens, closes) in [("help\r", ""), ("?", ""), ("help\r", "\r"), ("help\r", "\x1b")] {
+        let folder = Folder::new();
+        let mut terminal = folder.open(&["--two-players"]);
+        terminal.press(opens).shows("make a move").press(closes).shows(if closes.is_empty() { "Esc" } else { "a b c" });
+        terminal.enter("Nf3").shows("White plays 1. Nf3");
+    }
+    let folder = Folder::new();
+    let mut terminal = folder.open(&["--two-players", "--from", "8/P6k/8/8/8/8/8/K5N1 w - -"]);
+    terminal.click("a7 a8").shows("Promote to which piece?").enter("Nf3").shows("White plays 1. Nf3");
+}
+
+#[test]
+fn the_coach_stops_the_game_until_it_is_answered() {
+    let folder = Folder::new();
+    let mut terminal = folder.open(&["--coach", "--from", "f3 e5", "--tc", "5"]);
+    terminal.click("g2 g4").shows("is a blunder").shows("Take it back?").click("d8 h4").enter("y").shows("taken back");
+    assert_eq!(folder.tag("PlyCount"), "0");
+}
+
+#[test]
+fn a_hint_says_why() {
+    for (start, why) in [
+        ("6k1/5ppp/8/8/8/8/8/R5K1 w - -", "Hint: Ra8#, with the rook on a1. It mates"),
+        ("r3k3/pp3ppp/8/3N4/8/8/PP3PPP/6K1 w - -", "attacks the king on e8 and the rook on a8"),
+    ] {
+        Folder::new().open(&["--from", start]).enter("hint").shows(why);
+    }
 }

@@ -3,9 +3,9 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position as Cell, Rect, Size};
 use ratatui::style::{Color as Ink, Style};
-use shakmaty::{Bitboard, File, Piece, Rank, Square};
+use shakmaty::{File, Rank, Square};
 
-use crate::chess::rules::Position;
+use super::{Figure, Scene};
 
 /// The sizes of a square that look square, the largest first.
 const SQUARE_SIZES: [Size; 4] = [Size::new(11, 5), Size::new(7, 3), Size::new(5, 2), Size::new(3, 1)];
@@ -36,31 +36,20 @@ impl Palette {
         Self { coloured, letters: letters || lacks_unicode || !coloured }
     }
 
-    pub fn symbol(self, piece: Piece) -> char {
-        if self.letters { piece.char() } else { ['♟', '♞', '♝', '♜', '♛', '♚'][piece.role as usize - 1] }
+    pub fn symbol(self, piece: Figure) -> char {
+        if self.letters { piece.letter } else { piece.symbol }
     }
 
     /// How a piece looks off the board.
-    pub fn captive(self, piece: Piece) -> Style {
+    pub fn captive(self, piece: Figure) -> Style {
         self.paint(PLAIN[1], Some(piece))
     }
 
-    fn paint(self, ground: u8, piece: Option<Piece>) -> Style {
+    fn paint(self, ground: u8, piece: Option<Figure>) -> Style {
         let ink = piece.map_or(BLACK_PIECES, |piece| piece.color.fold_wb(WHITE_PIECES, BLACK_PIECES));
         let style = if piece.is_some() { Style::new().bold() } else { Style::new() };
         if self.coloured { style.bg(Ink::Indexed(ground)).fg(ink) } else { style }
     }
-}
-
-/// The squares that stand out.
-#[derive(Default)]
-pub struct Marks {
-    pub last_move: Bitboard,
-    pub chosen: Option<Square>,
-    /// Where the chosen piece may go.
-    pub targets: Bitboard,
-    /// The pieces that a pawn may become, each shown on a square.
-    pub offered: Vec<(Square, Piece)>,
 }
 
 #[derive(Clone, Copy)]
@@ -97,15 +86,14 @@ impl Board {
         Square::ALL.into_iter().find(|&square| self.area(square).contains(cell))
     }
 
-    pub fn draw(self, buffer: &mut Buffer, position: &Position, marks: &Marks, palette: Palette) {
+    pub fn draw(self, buffer: &mut Buffer, Scene { figures, marks, .. }: &Scene, palette: Palette) {
         for square in Square::ALL {
-            let offered = marks.offered.iter().find(|(at, _)| *at == square).map(|&(_, piece)| piece);
-            let (piece, is_target) = (offered.or(position.piece_at(square)), marks.targets.contains(square));
+            let (piece, is_target) = (figures[square as usize], marks.targets.contains(square));
             // Brackets say what the colours say, for those who do not get them.
             let (grounds, brackets) = match square {
-                _ if offered.is_some() || marks.chosen == Some(square) => (CHOSEN, ['[', ']']),
+                _ if marks.offered.contains(square) || marks.held == Some(square) => (CHOSEN, ['[', ']']),
                 _ if is_target && piece.is_some() => (CHOSEN, ['*', '*']),
-                _ if position.in_check() && position.king(position.turn()) == square => (CHECK, ['!', '!']),
+                _ if marks.check == Some(square) => (CHECK, ['!', '!']),
                 _ if marks.last_move.contains(square) => (LAST_MOVE, ['(', ')']),
                 _ => (PLAIN, [' ', ' ']),
             };
