@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch};
 use passant::lab::nnue::{Evaluator, Network};
 use passant::lab::notation::parse_fen;
 use passant::lab::rules::{MoveList, Position, perft};
-use passant::lab::search::{Pool, Signals, Table, Task};
+use passant::lab::search::{Pool, Signals, Task, TranspositionTable};
 
 fn main() {
     divan::main();
@@ -65,7 +65,7 @@ fn search(bencher: Bencher, threads: usize) {
     const NODES: u64 = 500_000;
     let (game, pool) = ([middlegame()], Pool::new(threads, &Network::embedded()).expect("threads start"));
     let empty_table = || {
-        let mut table = Table::new(16).expect("16 MB are free");
+        let mut table = TranspositionTable::new(16).expect("16 MB are free");
         pool.clear(&mut table);
         table
     };

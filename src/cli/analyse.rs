@@ -24,7 +24,7 @@ use super::searching::Searching;
 use crate::chess::notation::{Entry, Expectation, PgnError, draw_board, parse_san};
 use crate::chess::opening::{Opening, Theory};
 use crate::chess::rules::MAX_MOVES;
-use crate::engine::analyst::{Analyst, Equipment, Findings};
+use crate::engine::analyst::{Analyst, EngineConfig, Findings};
 use crate::engine::search::TableFile;
 use crate::engine::tablebase::Tablebases;
 use crate::engine::{Limits, Setting};
@@ -205,20 +205,20 @@ fn use_hash_file(analyst: &Analyst, path: &Path, action: Setting) -> Result<()> 
 /// One engine, with all the threads and one hash table, takes the items in turn.
 fn one_by_one(
     printer: &mut Printer<'_>,
-    equipment: &Equipment,
+    config: &EngineConfig,
     items: impl Iterator<Item = Result<Item>>,
     examiner: &Examiner<'_>,
 ) -> Result<()> {
-    let (args, is_batch, mut analyst) = (printer.args, printer.is_batch, Analyst::new(equipment)?);
+    let (args, is_batch, mut analyst) = (printer.args, printer.is_batch, Analyst::new(config)?);
     if let Some(path) = &args.hash_file {
         // Saving at once shows that the file can be written, before hours of search depend on it.
         use_hash_file(&analyst, path, if path.exists() { Setting::LoadHash } else { Setting::SaveHash })?;
     }
-    let outcome = items.take_while(|_| !is_batch || !equipment.is_interrupted()).try_for_each(|item| {
+    let outcome = items.take_while(|_| !is_batch || !config.is_interrupted()).try_for_each(|item| {
         let mut item = item?;
         let answer = examiner.answer(&mut analyst, &mut item, Live::on_a_terminal().filter(|_| !args.json));
         // A batch scores only the searches that ran their course.
-        if is_batch && equipment.is_interrupted() { Ok(()) } else { printer.print(&item, answer) }
+        if is_batch && config.is_interrupted() { Ok(()) } else { printer.print(&item, answer) }
     });
     args.hash_file.iter().try_for_each(|path| use_hash_file(&analyst, path, Setting::SaveHash)).and(outcome)
 }
@@ -244,11 +244,11 @@ pub fn run(args: &Args) -> Result<()> {
     let is_side_by_side = is_batch && args.hash_file.is_none();
     let analysts = if is_side_by_side { args.searching.threads() } else { 1 };
     let threads = if is_side_by_side || is_repeatable { 1 } else { args.searching.threads() };
-    let mut equipment = args.searching.equipment(analysts, threads, interrupt::channel(Again::Exits)?);
-    equipment.settings.push(Setting::MultiPv(args.lines as usize));
+    let mut config = args.searching.engine_config(analysts, threads, interrupt::channel(Again::Exits)?);
+    config.settings.push(Setting::MultiPv(args.lines as usize));
     // The table is saved over the file, so a smaller one would lose most of it.
     let saved = args.hash_file.as_deref().filter(|_| args.searching.hash.is_none()).and_then(TableFile::megabytes_of);
-    equipment.settings.extend(saved.map(|megabytes| Setting::Hash(megabytes as usize)));
+    config.settings.extend(saved.map(|megabytes| Setting::Hash(megabytes as usize)));
 
     let pgn = args.out.as_ref().map(|path| args.guard.claim(path, ANALYSIS)).transpose()?;
     let examiner = Examiner { args, limits, tablebases };
@@ -258,14 +258,12 @@ pub fn run(args: &Args) -> Result<()> {
             analyst.forget();
             item.map(|mut item| (examiner.answer(analyst, &mut item, None), item))
         };
-        in_order(&equipment, analysts, items, work, |done| {
-            done.and_then(|(answer, item)| printer.print(&item, answer))
-        })?;
+        in_order(&config, analysts, items, work, |done| done.and_then(|(answer, item)| printer.print(&item, answer)))?;
     } else {
-        one_by_one(&mut printer, &equipment, items, &examiner)?;
+        one_by_one(&mut printer, &config, items, &examiner)?;
     }
     printer.print_score()?;
-    ensure!(!is_batch || !equipment.is_interrupted(), "interrupted after {} positions", printer.tally.entries);
+    ensure!(!is_batch || !config.is_interrupted(), "interrupted after {} positions", printer.tally.entries);
     // A run with nothing to show leaves an earlier file as it is.
     printer.pgn.filter(|_| printer.answers > 0).map(Output::finish).transpose()?;
     printer.tally.conclude("analysed")

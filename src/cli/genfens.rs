@@ -10,7 +10,7 @@ use fastrand::Rng;
 use crate::chess::notation::OpeningSampler;
 use crate::chess::rules::Game;
 use crate::engine::Limits;
-use crate::engine::analyst::{Analyst, Equipment};
+use crate::engine::analyst::{Analyst, EngineConfig};
 use crate::engine::score::Evaluation;
 
 const RANDOM_PLIES: RangeInclusive<u8> = 8..=9;
@@ -68,7 +68,8 @@ pub fn run(args: &Args) -> Result<()> {
     let complaint = || format!("cannot use {}", path.unwrap_or("the usual start"));
     let book = path.map(|path| OpeningSampler::open(path.as_ref())).transpose().with_context(complaint)?;
     let mut rng = Rng::with_seed(seed);
-    let mut analyst = Analyst::new(&Equipment { settings: Vec::new(), interrupt: never(), notify: super::complain })?;
+    let mut analyst =
+        Analyst::new(&EngineConfig { settings: Vec::new(), interrupt: never(), notify: super::complain })?;
     for _ in 0..args.count {
         let game = balanced_opening(book.as_ref(), &mut analyst, &mut rng).with_context(complaint)?;
         writeln!(stdout(), "info string genfens {}", game.fen())?;

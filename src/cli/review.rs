@@ -177,7 +177,7 @@ fn review(args: &Args, listen: impl FnOnce() -> io::Result<Receiver<()>>) -> Res
     }
 
     let threads = args.searching.threads();
-    let equipment = args.searching.equipment(threads, 1, listen()?);
+    let config = args.searching.engine_config(threads, 1, listen()?);
     let journal = args.destinations.open_journal(examiner.describe())?;
     let mut sink = ResultSink {
         destinations: &args.destinations,
@@ -200,11 +200,11 @@ fn review(args: &Args, listen: impl FnOnce() -> io::Result<Receiver<()>>) -> Res
         }
         job
     };
-    let outcome = in_order(&equipment, threads, jobs, work, |stretch| sink.receive(stretch));
+    let outcome = in_order(&config, threads, jobs, work, |stretch| sink.receive(stretch));
     sink.terminal.finish();
     outcome?;
 
-    sink.conclude(!equipment.is_interrupted())
+    sink.conclude(!config.is_interrupted())
 }
 
 pub fn run(args: &Args) -> Result<()> {

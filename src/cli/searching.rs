@@ -7,7 +7,7 @@ use crossbeam_channel::Receiver;
 
 use super::complain;
 use crate::chess::clock::parse_time;
-use crate::engine::analyst::Equipment;
+use crate::engine::analyst::EngineConfig;
 use crate::engine::search::MAX_DEPTH;
 use crate::engine::tablebase::Tablebases;
 use crate::engine::{DEFAULT_HASH_MEGABYTES, Limits, MAX_HASH_MEGABYTES, MAX_THREADS, Setting};
@@ -65,7 +65,7 @@ impl Searching {
     }
 
     /// For each of so many `analysts`, with so many `threads` each.
-    pub fn equipment(&self, analysts: usize, threads: usize, interrupt: Receiver<()>) -> Equipment {
+    pub fn engine_config(&self, analysts: usize, threads: usize, interrupt: Receiver<()>) -> EngineConfig {
         let hash = self.hash.map_or(DEFAULT_HASH_MEGABYTES * threads, |megabytes| megabytes as usize / analysts);
         let mut settings = vec![
             Setting::AnalyseMode(true),
@@ -74,6 +74,6 @@ impl Searching {
             Setting::Hash(hash),
         ];
         settings.extend(self.syzygy.clone().map(Setting::SyzygyPath));
-        Equipment { settings, interrupt, notify: complain }
+        EngineConfig { settings, interrupt, notify: complain }
     }
 }

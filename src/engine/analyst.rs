@@ -9,7 +9,7 @@ use crate::engine::{Engine, Event, Limits, Line, Setting, Statistics};
 
 /// What every analyst of a run is given.
 #[derive(Clone)]
-pub struct Equipment {
+pub struct EngineConfig {
     pub settings: Vec<Setting>,
     /// Closed to make every search end at once.
     pub interrupt: Receiver<()>,
@@ -20,7 +20,7 @@ pub struct Equipment {
 pub struct Analyst {
     engine: Engine,
     events: Receiver<Event>,
-    equipment: Equipment,
+    config: EngineConfig,
 }
 
 /// The best lines of a search, best first.
@@ -30,7 +30,7 @@ pub struct Findings {
     pub statistics: Statistics,
 }
 
-impl Equipment {
+impl EngineConfig {
     pub fn is_interrupted(&self) -> bool {
         self.interrupt.try_recv() == Err(TryRecvError::Disconnected)
     }
@@ -46,10 +46,10 @@ impl Findings {
 
 impl Analyst {
     /// Fails if the engine refuses a setting.
-    pub fn new(equipment: &Equipment) -> io::Result<Self> {
+    pub fn new(config: &EngineConfig) -> io::Result<Self> {
         let (engine, events) = Engine::new()?;
-        let analyst = Self { engine, events, equipment: equipment.clone() };
-        for setting in &equipment.settings {
+        let analyst = Self { engine, events, config: config.clone() };
+        for setting in &config.settings {
             analyst.set(setting.clone())?;
         }
         Ok(analyst)
@@ -76,7 +76,7 @@ impl Analyst {
 
     /// Searches to the limits or until the interrupt, and lets `watch` see each step. There is at least one line.
     pub fn search(&mut self, game: &Game, limits: &Limits, mut watch: impl FnMut(&Findings)) -> Findings {
-        let (mut findings, mut interrupt) = (Findings::default(), self.equipment.interrupt.clone());
+        let (mut findings, mut interrupt) = (Findings::default(), self.config.interrupt.clone());
         self.engine.go(game.clone(), limits.clone());
         loop {
             select! {
@@ -93,7 +93,7 @@ impl Analyst {
                         findings.statistics = statistics;
                         watch(&findings);
                     }
-                    Ok(Event::Notice(text) | Event::Refusal(text)) => (self.equipment.notify)(&text),
+                    Ok(Event::Notice(text) | Event::Refusal(text)) => (self.config.notify)(&text),
                     Ok(Event::BestMove { .. }) | Err(_) => return findings,
                     Ok(_) => {}
                 },

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fearless_simd::Level;
+use fearless_simd::Level as InstructionSet;
 
 use super::contempt::Contempt;
 use super::hash::Hash;
@@ -23,7 +23,7 @@ pub const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(10);
 
 pub struct Core {
     pub(super) sink: Sink,
-    pub(super) level: Level,
+    pub(super) instruction_set: InstructionSet,
     pub(super) network: Arc<Network>,
     /// The file that `network` came from.
     pub(super) eval_file: Option<PathBuf>,
@@ -51,7 +51,7 @@ impl Core {
         let mut core = Self {
             hash: Hash::new(&network, &sink)?,
             sink,
-            level: Level::new(),
+            instruction_set: InstructionSet::new(),
             pool: Pool::new(1, &network)?,
             network,
             eval_file: None,
@@ -89,7 +89,7 @@ impl Core {
     }
 
     pub fn evaluate(&self, position: &Position) -> Score {
-        search::evaluate(Arc::clone(&self.network), self.level, position)
+        search::evaluate(Arc::clone(&self.network), self.instruction_set, position)
     }
 
     pub(super) fn new_game(&mut self) {

@@ -9,7 +9,7 @@ use super::saver::{NO_FILE, Order, Saver};
 use super::shared_table::SharedTable;
 use super::{Event, Setting, Sink};
 use crate::engine::nnue::Network;
-use crate::engine::search::{Landmarks, Pool, Provenance, Table, TableFile};
+use crate::engine::search::{Pool, Provenance, PvEntries, TableFile, TranspositionTable};
 use crate::system::storage::has_contents;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub struct Hash {
 
 impl Hash {
     pub fn new(network: &Arc<Network>, sink: &Sink) -> io::Result<Self> {
-        let shared = Arc::new(SharedTable::new(Table::new(DEFAULT_HASH_MEGABYTES)?, Arc::clone(network)));
+        let shared = Arc::new(SharedTable::new(TranspositionTable::new(DEFAULT_HASH_MEGABYTES)?, Arc::clone(network)));
         Ok(Self {
             saver: Saver::start(Arc::clone(&shared), Arc::clone(sink))?,
             shared,
@@ -84,7 +84,7 @@ impl Hash {
         self.clear_or_replace(None, pool);
     }
 
-    fn clear_or_replace(&mut self, replacement: Option<Table>, pool: &Pool) {
+    fn clear_or_replace(&mut self, replacement: Option<TranspositionTable>, pool: &Pool) {
         self.persist();
         self.saver.send(Order::Cleared);
         let mut table = self.shared.table_mut();
@@ -92,7 +92,7 @@ impl Hash {
             *table = replacement;
         }
         pool.clear(&mut table);
-        self.shared.notes().landmarks = Landmarks::default();
+        self.shared.notes().pv_entries = PvEntries::default();
         self.origin = Origin::Searches;
     }
 
@@ -117,7 +117,7 @@ impl Hash {
         if self.is_loaded() {
             self.origin = Origin::Loaded;
         }
-        self.shared.notes().landmarks = Landmarks::default();
+        self.shared.notes().pv_entries = PvEntries::default();
     }
 
     pub fn resize(&mut self, megabytes: usize, pool: &Pool) -> io::Result<()> {
@@ -125,7 +125,7 @@ impl Hash {
             Ok(())
         } else if self.never_clear || self.is_loaded() {
             check_memory(megabytes)?;
-            let mut table = Table::new(megabytes)?;
+            let mut table = TranspositionTable::new(megabytes)?;
             pool.clear(&mut table);
             table.copy_from(&self.shared.table());
             *self.shared.table_mut() = table;
@@ -133,7 +133,7 @@ impl Hash {
         } else {
             check_memory(megabytes.saturating_sub(self.megabytes()))?;
             // The new table is only reserved until it is cleared, by when the old one is gone.
-            self.clear_or_replace(Some(Table::new(megabytes)?), pool);
+            self.clear_or_replace(Some(TranspositionTable::new(megabytes)?), pool);
             Ok(())
         }
     }

@@ -12,7 +12,7 @@ pub struct Limits {
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
     pub move_time: Option<Duration>,
-    /// The mover's clock.
+    /// The side to move's clock.
     pub clock: Option<ClockReading>,
     /// Solve for a mate in this many moves or fewer.
     pub mate: Option<u32>,
@@ -77,7 +77,7 @@ pub enum Setting {
     PersistHash(bool),
     /// In plies.
     SyzygyProbeDepth(u8),
-    /// In men.
+    /// In pieces.
     SyzygyProbeLimit(usize),
     Syzygy50MoveRule(bool),
     /// Whether every search is analysis, and so has no book or contempt.

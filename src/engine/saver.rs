@@ -151,7 +151,7 @@ impl SaverThread {
         }
         let table = self.shared.table();
         let (notes, name) = (self.shared.notes().clone(), self.plan.file.display());
-        match TableFile::save(&self.plan.file, &table, &notes.landmarks, Provenance::of(&notes.network)) {
+        match TableFile::save(&self.plan.file, &table, &notes.pv_entries, Provenance::of(&notes.network)) {
             Ok(megabytes) => (self.sink)(Event::Notice(format!("saved {megabytes} MB of hash to {name}"))),
             Err(error) => self.refuse(format!("cannot save the hash to {name}: {error}")),
         }

@@ -35,7 +35,7 @@ impl Core {
             Setting::NeverClearHash(on) => self.hash.never_clear = on,
             Setting::PersistHash(on) => self.hash.set_persistent(on),
             Setting::SyzygyProbeDepth(depth) => self.probing.depth = depth.into(),
-            Setting::SyzygyProbeLimit(men) => self.probing.men = men,
+            Setting::SyzygyProbeLimit(pieces) => self.probing.pieces = pieces,
             Setting::Syzygy50MoveRule(on) => self.probing.fifty_move_rule = on,
             Setting::AnalyseMode(on) => self.analyse_mode = on,
             Setting::Contempt(centipawns) => self.contempt.centipawns = centipawns,
@@ -112,9 +112,9 @@ impl Core {
             let faults = tablebases.take_faults();
             if faults.is_empty() || tablebases.files() > 0 {
                 self.notice(format!(
-                    "found {} tablebase files, for up to {} men",
+                    "found {} tablebase files, for up to {} pieces",
                     tablebases.files(),
-                    tablebases.max_men()
+                    tablebases.max_pieces()
                 ));
             }
             faults.into_iter().for_each(|fault| self.notice(fault));

@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use crate::engine::nnue::Network;
-use crate::engine::search::{Landmarks, Table};
+use crate::engine::search::{PvEntries, TranspositionTable};
 
 pub struct SharedTable {
-    table: RwLock<Table>,
+    table: RwLock<TranspositionTable>,
     notes: Mutex<Notes>,
 }
 
@@ -16,20 +16,20 @@ pub struct Notes {
     /// The network whose evaluations the table holds.
     pub network: Arc<Network>,
     /// From the latest search.
-    pub landmarks: Landmarks,
+    pub pv_entries: PvEntries,
 }
 
 impl SharedTable {
-    pub fn new(table: Table, network: Arc<Network>) -> Self {
-        Self { table: table.into(), notes: Notes { network, landmarks: Landmarks::default() }.into() }
+    pub fn new(table: TranspositionTable, network: Arc<Network>) -> Self {
+        Self { table: table.into(), notes: Notes { network, pv_entries: PvEntries::default() }.into() }
     }
 
-    pub fn table(&self) -> RwLockReadGuard<'_, Table> {
+    pub fn table(&self) -> RwLockReadGuard<'_, TranspositionTable> {
         self.table.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Waits for any save that is under way.
-    pub fn table_mut(&self) -> RwLockWriteGuard<'_, Table> {
+    pub fn table_mut(&self) -> RwLockWriteGuard<'_, TranspositionTable> {
         self.table.write().unwrap_or_else(PoisonError::into_inner)
     }
 

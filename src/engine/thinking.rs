@@ -10,7 +10,7 @@ use super::{Core, Event, Limits, Line, Setting, Statistics};
 use crate::chess::rules::{Effort, Game, Move};
 use crate::engine::score::{Bound, Depth, Score};
 use crate::engine::search::{
-    Landmarks, MAX_DEPTH, Mode, Progress, SearchLimits, Signals, TableKeys, Task, Totals, Variation,
+    MAX_DEPTH, Mode, Progress, PvEntries, SearchLimits, Signals, TableKeys, Task, Totals, Variation,
     lines_under_first_keys, solve_mate,
 };
 use crate::engine::time::Budget;
@@ -131,8 +131,8 @@ impl Core {
         }
         let keys = TableKeys::new(game.positions(), contempt);
         let note = |lines: &[Variation]| {
-            if let Some(landmarks) = Landmarks::along(keys, game.position(), moves, lines) {
-                self.hash.shared.notes().landmarks = landmarks;
+            if let Some(pv_entries) = PvEntries::along(keys, game.position(), moves, lines) {
+                self.hash.shared.notes().pv_entries = pv_entries;
             }
         };
         let report = |progress: Progress<'_>, totals: Totals| {
@@ -153,7 +153,7 @@ impl Core {
 
         let (mut best, totals) = match limits.mate {
             Some(moves) => self.solve(task, moves),
-            None => (self.pool.search(self.level, &task), task.totals()),
+            None => (self.pool.search(self.instruction_set, &task), task.totals()),
         };
         if best.is_empty() {
             self.notice(SEARCH_FAILED.into());
@@ -161,7 +161,7 @@ impl Core {
         }
         note(&best);
         if mode == Mode::Analysing {
-            self.hash.shared.notes().landmarks.restore(&table);
+            self.hash.shared.notes().pv_entries.restore(&table);
         }
         if let Some((_, tablebases)) = &self.tablebases {
             tablebases.take_faults().into_iter().for_each(|fault| self.notice(fault));
@@ -170,7 +170,7 @@ impl Core {
     }
 
     fn solve(&self, task: Task<'_>, moves: usize) -> (Vec<Variation>, Totals) {
-        let solution = solve_mate(&self.pool, self.level, task, moves);
+        let solution = solve_mate(&self.pool, self.instruction_set, task, moves);
         if solution.is_refuted {
             self.notice(format!("there is no mate in {moves}"));
         }

@@ -90,8 +90,7 @@ impl NoisyPlayer<'_> {
         let (offset, few) = (self.rng.usize(..moves.len().max(1)), moves.len() < FEW_MOVES);
         for &mv in moves[offset..].iter().chain(&moves[..offset]) {
             let overlooked = !mv.is_noisy() && !few && self.rng.u8(..OVERLOOK_ONE_IN) == 0;
-            if best.is_some()
-                && (overlooked || self.rng.u8(..SACRIFICE_ONE_IN) > 0 && !position.wins_exchange(mv, -SACRIFICE))
+            if best.is_some() && (overlooked || self.rng.u8(..SACRIFICE_ONE_IN) > 0 && !position.see_ge(mv, -SACRIFICE))
             {
                 continue;
             }
@@ -136,7 +135,7 @@ impl NoisyPlayer<'_> {
             moves = position.legal_moves();
         } else {
             position.noisy_moves(&mut moves);
-            moves.retain(|&mut mv| position.wins_exchange(mv, 0));
+            moves.retain(|&mut mv| position.see_ge(mv, 0));
         }
         moves.sort_by_key(|&mv| -position.material_gain(mv));
         for &mv in moves.iter().take(MAX_REPLIES) {
@@ -154,6 +153,6 @@ impl NoisyPlayer<'_> {
         let mut captures = MoveList::new();
         position.noisy_moves(&mut captures);
         !position.in_check()
-            && (self.rng.u8(..HANGING_ONE_IN) == 0 || !captures.iter().any(|&mv| position.wins_exchange(mv, HANGING)))
+            && (self.rng.u8(..HANGING_ONE_IN) == 0 || !captures.iter().any(|&mv| position.see_ge(mv, HANGING)))
     }
 }

@@ -47,7 +47,7 @@ impl Starts {
         };
         for _ in 0..rng.u8(random_plies) {
             let mut moves = position.legal_moves();
-            moves.retain(|&mut mv| position.wins_exchange(mv, 0));
+            moves.retain(|&mut mv| position.see_ge(mv, 0));
             if let Some(&mv) = rng.choice(moves.as_slice()) {
                 position.play(mv);
             }

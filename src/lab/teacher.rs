@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use fearless_simd::{i8x64, i32x16, prelude::*, u32x16};
 use passant::lab::memory::{LargeBuffer, prefetch_run};
 use passant::lab::nnue::lanes::{self, BLOCK, ByteBlock, WordBlock};
-use passant::lab::nnue::{Board, LINK_ROWS, Links, MAX_LINKS, THREAT_ROWS, View};
+use passant::lab::nnue::{Board, LINK_ROWS, Links, MAX_LINKS, Perspective, THREAT_ROWS};
 use passant::lab::rules::Position;
 use shakmaty::Color;
 
@@ -199,7 +199,8 @@ impl<'a> Labeller<'a> {
             #[inline(always)]
             || {
                 let (board, viewers) = (Board::of(position), [position.turn(), !position.turn()]);
-                let mut links = Links::new(viewers.map(|viewer| View::new(viewer, board.king(viewer), &KING_MAP)));
+                let mut links =
+                    Links::new(viewers.map(|viewer| Perspective::new(viewer, board.king(viewer), &KING_MAP)));
                 board.list_links(&mut links);
                 let stack = (position.occupied().count() - 1) / 4;
                 let (mut inputs, mut psqt) = ([[0; WIDTH / 2]; 2], [0; 2]);

@@ -27,7 +27,7 @@ fn offers(folder: &Path, book: &str, moves: &str) -> Value {
 #[test]
 fn networks_of_both_versions() {
     let folder = folder_of_formats();
-    // White's extra man is worth more in each than in the last.
+    // White's extra piece is worth more in each than in the last.
     let ranks = ["8/8/8/8", "8/8/8/P7", "P7/8/8/8", "8/8/8/N7", "8/8/8/R7", "8/8/8/Q7"];
     let [first, second] = ["network-v1.nnue", "network-v2.nnue"].map(|file| {
         let mut engine = Uci::spawn(&mut command_in(&folder));

@@ -173,14 +173,14 @@ fn the_tablebase_options_limit_the_probes() {
             with_tablebases(&path("syzygy")).send(format!("setoption name {option}")).search(fen, "", "depth 6");
         answer.last("tbhits")[0].parse::<u64>().unwrap()
     };
-    let (five_men, four_men) = ("8/8/8/3k4/8/7n/6PK/Q7 w - - 0 1", "8/8/8/3k4/8/8/6PK/Q7 w - - 0 1");
-    assert!(hits("SyzygyProbeDepth value 100", five_men) < hits("SyzygyProbeDepth value 1", five_men));
-    let root_moves = played(four_men, "").legal_moves().len() as u64;
+    let (five_pieces, four_pieces) = ("8/8/8/3k4/8/7n/6PK/Q7 w - - 0 1", "8/8/8/3k4/8/8/6PK/Q7 w - - 0 1");
+    assert!(hits("SyzygyProbeDepth value 100", five_pieces) < hits("SyzygyProbeDepth value 1", five_pieces));
+    let root_moves = played(four_pieces, "").legal_moves().len() as u64;
     assert_eq!(
-        [hits("SyzygyProbeLimit value 0", four_men), hits("SyzygyProbeLimit value 4", four_men)],
+        [hits("SyzygyProbeLimit value 0", four_pieces), hits("SyzygyProbeLimit value 4", four_pieces)],
         [0, root_moves]
     );
-    assert!(hits("SyzygyProbeLimit value 3", four_men) < root_moves);
+    assert!(hits("SyzygyProbeLimit value 3", four_pieces) < root_moves);
 }
 
 #[test]
@@ -208,8 +208,8 @@ fn the_root_ranking_respects_the_count_repetitions_multipv_and_searchmoves() {
 fn a_set_may_have_more_files_than_a_process_is_first_allowed_to_open() {
     let mut engine = Uci::spawn(&mut crate::harness::limited(&["-S -n 12"]));
     engine.send(format!("setoption name SyzygyPath value {}", path("syzygy"))).sync();
-    for man in ["Q", "R", "B", "N", "P", "q", "r", "b", "n", "p"] {
-        let answer = engine.search(&format!("7k/8/8/2{man}5/8/8/8/KR6 w - - 0 1"), "", "depth 2");
+    for piece in ["Q", "R", "B", "N", "P", "q", "r", "b", "n", "p"] {
+        let answer = engine.search(&format!("7k/8/8/2{piece}5/8/8/8/KR6 w - - 0 1"), "", "depth 2");
         assert!(answer.notices().is_empty() && answer.last("tbhits")[0] != "0", "{answer:?}");
     }
 }

@@ -6,7 +6,7 @@ use shakmaty::{ByColor, Color};
 
 use super::TimeControl;
 
-/// The mover's clock when it is asked to move.
+/// The side to move's clock when it is asked to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ClockReading {
     pub time: Duration,

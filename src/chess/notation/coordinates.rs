@@ -14,7 +14,7 @@ pub const NULL_MOVE: &str = "0000";
 pub struct MoveError(String);
 
 impl Game {
-    /// Plays a move given in UCI notation. `0000` passes the turn, unless the mover is in check.
+    /// Plays a move given in UCI notation. `0000` passes the turn, unless the side to move is in check.
     pub fn play(&mut self, text: &str) -> Result<(), MoveError> {
         match text {
             NULL_MOVE if self.position().in_check() => return Err(MoveError("a player in check cannot pass".into())),

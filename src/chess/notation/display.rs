@@ -7,9 +7,9 @@ use crate::chess::rules::{Game, Position, perft};
 /// The board from White's side.
 pub fn draw_board(position: &Position) -> String {
     let row = |rank: Rank| {
-        let men =
-            File::ALL.map(|file| position.piece_at(Square::from_coords(file, rank)).map_or('.', |man| man.char()));
-        format!("{rank}  {}\n", men.map(String::from).join(" "))
+        let pieces =
+            File::ALL.map(|file| position.piece_at(Square::from_coords(file, rank)).map_or('.', |piece| piece.char()));
+        format!("{rank}  {}\n", pieces.map(String::from).join(" "))
     };
     Rank::ALL.into_iter().rev().map(row).collect::<String>() + "\n   a b c d e f g h\n"
 }

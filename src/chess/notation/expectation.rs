@@ -9,7 +9,7 @@ pub struct Expectation {
     /// One of these is to be played.
     best: Vec<Move>,
     avoid: Vec<Move>,
-    /// A mate in at most this many moves, which is negative if the mover is the one mated.
+    /// A mate in at most this many moves, which is negative if the side to move is the one mated.
     mate: Option<i32>,
 }
 

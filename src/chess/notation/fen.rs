@@ -40,7 +40,7 @@ pub fn parse_fen(text: &str) -> Result<(Position, Vec<Repair>), FenError> {
     Position::from_setup(setup).map_err(|error| FenError(format!("impossible position: {error}")))
 }
 
-/// The men of a FEN that need not give a position. A diagram needs nothing else, and a teacher's may have no kings.
+/// The pieces of a FEN that need not give a position. A diagram needs nothing else, and a teacher's may have no kings.
 pub fn parse_board(text: &str) -> Option<Board> {
     let mut words = text.split_whitespace();
     let board = words.next()?.parse().ok()?;

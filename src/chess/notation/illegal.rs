@@ -10,8 +10,8 @@ pub fn role_name(role: Role) -> &'static str {
 }
 
 /// "the bishop on c4"
-pub fn man_on(position: &Position, square: Square) -> String {
-    format!("the {} on {square}", position.role_at(square).map_or("man", role_name))
+pub fn piece_on(position: &Position, square: Square) -> String {
+    format!("the {} on {square}", position.role_at(square).map_or("piece", role_name))
 }
 
 /// `written` must describe no legal move.
@@ -35,16 +35,16 @@ pub(super) fn explain(position: &Position, written: Written) -> String {
     if role.is_none() && candidates.contains(king) && two_steps {
         return explain_castling(position, CastlingSide::from_king_side(king < to));
     }
-    // The man that comes nearest to making the move is the one that was meant.
+    // The piece that comes nearest to making the move is the one that was meant.
     let objections = candidates
         .into_iter()
         .map(|from| (objection(position, from, to, promotion), std::cmp::Reverse(from.distance(to))));
     match objections.max_by_key(|((stage, _), nearness)| (*stage, *nearness)) {
         Some(((Stage::Pattern, _), _)) if candidates.more_than_one() => {
-            format!("no {} can move to {to}", role.map_or("man", role_name))
+            format!("no {} can move to {to}", role.map_or("piece", role_name))
         }
         Some(((_, words), _)) => words,
-        None => format!("{turn} has no {} that could make this move", role.map_or("man", role_name)),
+        None => format!("{turn} has no {} that could make this move", role.map_or("piece", role_name)),
     }
 }
 
@@ -59,7 +59,7 @@ enum Stage {
 }
 
 fn objection(position: &Position, from: Square, to: Square, promotion: Option<Role>) -> (Stage, String) {
-    let (turn, mover) = (position.turn(), man_on(position, from));
+    let (turn, moved) = (position.turn(), piece_on(position, from));
     let role = position.role_at(from).unwrap_or(Role::Pawn);
     let strikes = attacks::attacks(from, role.of(turn), Bitboard::EMPTY).contains(to);
     let advance = turn.relative_rank(to.rank()) - turn.relative_rank(from.rank());
@@ -67,16 +67,16 @@ fn objection(position: &Position, from: Square, to: Square, promotion: Option<Ro
         && from.file() == to.file()
         && (advance == 1 || advance == 2 && turn.relative_rank(from.rank()) == Rank::Second);
     if !strikes && !pushes {
-        return (Stage::Pattern, format!("{mover} cannot move to {to}"));
+        return (Stage::Pattern, format!("{moved} cannot move to {to}"));
     }
     let path = attacks::between(from, to) | if pushes { to.into() } else { Bitboard::EMPTY };
     if let Some(blocker) = (path & position.occupied()).into_iter().min_by_key(|square| square.distance(from)) {
-        return (Stage::Path, format!("{mover} is blocked by {}", man_on(position, blocker)));
+        return (Stage::Path, format!("{moved} is blocked by {}", piece_on(position, blocker)));
     }
     if position.by_color(turn).contains(to) {
         return (
             Stage::Target,
-            format!("{turn}'s own {} stands on {to}", position.role_at(to).map_or("man", role_name)),
+            format!("{turn}'s own {} stands on {to}", position.role_at(to).map_or("piece", role_name)),
         );
     }
 
@@ -84,14 +84,14 @@ fn objection(position: &Position, from: Square, to: Square, promotion: Option<Ro
     let beside = Square::from_coords(to.file(), from.rank());
     if role == Role::Pawn && strikes && !position.occupied().contains(to) {
         if turn.relative_rank(from.rank()) != Rank::Fifth || !position.pieces(!turn, Role::Pawn).contains(beside) {
-            return (Stage::Target, format!("there is nothing on {to} for {mover} to capture"));
+            return (Stage::Target, format!("there is nothing on {to} for {moved} to capture"));
         }
         victim = beside;
     }
     let king = if role == Role::King { to } else { position.king(turn) };
     let occupied = position.occupied().without(from).without(victim).with(to);
     if let Some(attacker) = (position.attackers(king, occupied) & position.by_color(!turn)).without(victim).first() {
-        let attacker_name = man_on(position, attacker);
+        let attacker_name = piece_on(position, attacker);
         return (
             Stage::Check,
             match role {
@@ -107,7 +107,7 @@ fn objection(position: &Position, from: Square, to: Square, promotion: Option<Ro
         _ if victim != to && position.en_passant() != Some(to) => {
             format!(
                 "en passant had to be played on the move straight after {} made a double step",
-                man_on(position, beside)
+                piece_on(position, beside)
             )
         }
         _ if role == Role::Pawn && Bitboard::BACKRANKS.contains(to) => {
@@ -131,10 +131,10 @@ fn explain_castling(position: &Position, side: CastlingSide) -> String {
     let ((king_path, both_paths), others) =
         (position.castling_paths(rook), position.occupied().without(king).without(rook));
     if let Some(blocker) = (others & both_paths).first() {
-        return format!("{} stands in the way of castling", man_on(position, blocker));
+        return format!("{} stands in the way of castling", piece_on(position, blocker));
     }
     if let Some(checker) = position.checkers().first() {
-        return format!("the king cannot castle while in check from {}", man_on(position, checker));
+        return format!("the king cannot castle while in check from {}", piece_on(position, checker));
     }
     let attacks = king_path
         .into_iter()
@@ -143,7 +143,7 @@ fn explain_castling(position: &Position, side: CastlingSide) -> String {
         || "castling is written O-O or O-O-O".into(),
         |(square, attacker)| {
             let verb = if square == king_to { "land on" } else { "cross" };
-            format!("the king would {verb} {square}, which {} attacks", man_on(position, attacker))
+            format!("the king would {verb} {square}, which {} attacks", piece_on(position, attacker))
         },
     )
 }

@@ -23,7 +23,7 @@ pub use display::{draw_board, write_perft};
 pub use encoding::decode;
 pub use expectation::Expectation;
 pub use fen::{FenError, parse_board, parse_fen, write_fen};
-pub use illegal::{man_on, role_name};
+pub use illegal::{piece_on, role_name};
 pub use input::Reader;
 #[cfg(test)]
 pub use input::read_games;

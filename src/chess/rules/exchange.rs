@@ -4,7 +4,7 @@ use shakmaty::{Role, attacks};
 
 use super::{Move, MoveKind, Position};
 
-/// What a man is worth in an exchange.
+/// What a piece is worth in an exchange.
 #[inline(always)]
 pub fn piece_value(role: Role) -> i32 {
     const VALUES: [i32; 6] = [120, 420, 440, 660, 1280, 0];
@@ -21,16 +21,16 @@ impl Position {
 
     /// Whether the exchange that `mv` begins wins at least `threshold`. Pins are ignored.
     #[inline(always)]
-    pub fn wins_exchange(&self, mv: Move, threshold: i32) -> bool {
+    pub fn see_ge(&self, mv: Move, threshold: i32) -> bool {
         if mv.is(MoveKind::Castle) {
             return threshold <= 0;
         }
-        // `surplus` is what the side that took last keeps above its goal, should it lose the man it took with.
+        // `surplus` is what the side that took last keeps above its goal, should it lose the piece it took with.
         let mut surplus = self.material_gain(mv) - threshold;
         if surplus < 0 {
             return false;
         }
-        surplus -= piece_value(mv.promotion().unwrap_or(self.mover(mv)));
+        surplus -= piece_value(mv.promotion().unwrap_or(self.moved_role(mv)));
         if surplus >= 0 {
             return true;
         }
@@ -86,8 +86,8 @@ mod tests {
             ("4k3/8/4p3/8/8/2N5/8/4K3 w - -", "c3d5", -knight),
         ] {
             let (position, mv) = position_and_move(fen, uci);
-            assert!(position.wins_exchange(mv, value), "{fen} {uci}");
-            assert!(!position.wins_exchange(mv, value + 1), "{fen} {uci}");
+            assert!(position.see_ge(mv, value), "{fen} {uci}");
+            assert!(!position.see_ge(mv, value + 1), "{fen} {uci}");
         }
     }
 }

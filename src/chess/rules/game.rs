@@ -90,7 +90,7 @@ impl Game {
         self.moves.push(Some(mv));
     }
 
-    /// Passes the turn. The mover must not be in check.
+    /// Passes the turn. The side to move must not be in check.
     pub(crate) fn push_null(&mut self) {
         let mut next = self.position().clone();
         next.pass();

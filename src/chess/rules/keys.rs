@@ -3,7 +3,7 @@
 use shakmaty::zobrist::{Zobrist64, ZobristValue};
 use shakmaty::{CastlingSide, Color, Piece, Square};
 
-/// A 64-bit hash of a position, or of some of its men.
+/// A 64-bit hash of a position, or of some of its pieces.
 pub type Key = u64;
 
 #[inline(always)]

@@ -14,7 +14,7 @@ impl Position {
         if !ours.contains(from) {
             return false;
         }
-        let role = self.mover(mv);
+        let role = self.moved_role(mv);
         if mv.is(MoveKind::Castle) {
             return role == Role::King && (self.castling & ours).contains(to) && self.may_castle(to);
         }
@@ -51,7 +51,7 @@ impl Position {
         }
     }
 
-    /// Where a man other than the king must land: anywhere, or on the squares that end a check.
+    /// Where a piece other than the king must land: anywhere, or on the squares that end a check.
     #[inline(always)]
     pub(super) fn check_answers(&self) -> Bitboard {
         match self.checkers.first() {
@@ -61,7 +61,7 @@ impl Position {
         }
     }
 
-    /// The squares that the man on `from` must keep to so as to shield its king.
+    /// The squares that the piece on `from` must keep to so as to shield its king.
     #[inline(always)]
     pub(super) fn pin_line(&self, from: Square) -> Bitboard {
         if self.pinned.contains(from) { attacks::ray(self.king(self.turn), from) } else { Bitboard::FULL }
@@ -92,7 +92,7 @@ impl Position {
         capturers
     }
 
-    /// The squares that castling with `rook` takes the king over and onto, and those that it takes either man.
+    /// The squares that castling with `rook` takes the king over and onto, and those that it takes either piece.
     #[inline(always)]
     pub(crate) fn castling_paths(&self, rook: Square) -> (Bitboard, Bitboard) {
         let king = self.king(self.turn);
@@ -101,7 +101,7 @@ impl Position {
         (king_path, king_path | attacks::between(rook, rook_to).with(rook_to))
     }
 
-    /// Whether the mover may castle now with `rook`, which has the right.
+    /// Whether the side to move may castle now with `rook`, which has the right.
     pub(super) fn may_castle(&self, rook: Square) -> bool {
         let (king_path, both_paths) = self.castling_paths(rook);
         // In Chess960 the rook may have been shielding the king's new square, so it is lifted first.

@@ -6,7 +6,7 @@ use shakmaty::{Bitboard, Rank, Role, Square, attacks};
 use super::threats::{pawn_attack_sets, pawn_steps};
 use super::{Move, MoveKind, Position};
 
-/// No arrangement of men, however absurd, is known to have more than 271 moves.
+/// No arrangement of pieces, however absurd, is known to have more than 271 moves.
 pub const MAX_MOVES: usize = 288;
 
 pub type MoveList = ArrayVec<Move, MAX_MOVES>;

@@ -6,7 +6,7 @@ use std::num::NonZeroU16;
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, CastlingSide, Piece, Role, Square};
 
-/// How a move is played, beyond lifting a man and putting it down.
+/// How a move is played, beyond lifting a piece and putting it down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MoveKind {
     Quiet = 1,
@@ -76,7 +76,7 @@ impl Move {
         self.bits() >> 12 == kind as u16
     }
 
-    /// Whether the move takes a man, en passant included.
+    /// Whether the move takes a piece, en passant included.
     #[inline(always)]
     pub fn is_capture(self) -> bool {
         self.bits() & CAPTURE_FLAG != 0
@@ -101,7 +101,7 @@ impl Move {
         (Square::from_coords(side.king_to_file(), rank), Square::from_coords(side.rook_to_file(), rank))
     }
 
-    /// The square of the man that this move takes, if it takes one.
+    /// The square of the piece that this move takes, if it takes one.
     #[inline(always)]
     pub fn victim_square(self) -> Square {
         if self.is(MoveKind::EnPassant) { Square::from_coords(self.to().file(), self.from().rank()) } else { self.to() }
@@ -120,7 +120,7 @@ impl fmt::Debug for Move {
     }
 }
 
-/// The men that a move lifts and puts down, for whoever follows the board incrementally.
+/// The pieces that a move lifts and puts down, for whoever follows the board incrementally.
 #[derive(Clone, Copy, Debug)]
 pub struct Change {
     pub lifted: (Piece, Square),

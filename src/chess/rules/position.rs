@@ -20,7 +20,7 @@ pub struct Position {
     /// The rooks that may still castle.
     pub(super) castling: Bitboard,
     pub(super) checkers: Bitboard,
-    /// The mover's men that shield its king.
+    /// The side to move's pieces that shield its king.
     pub(super) pinned: Bitboard,
     pub(super) fullmoves: u32,
     pub(super) halfmoves: u16,
@@ -99,16 +99,16 @@ impl Position {
         self.role_at(square).map(|role| role.of(Color::from_white(self.by_color(Color::White).contains(square))))
     }
 
-    /// The kind of man that plays `mv`.
+    /// The kind of piece that plays `mv`.
     #[inline(always)]
-    pub fn mover(&self, mv: Move) -> Role {
+    pub fn moved_role(&self, mv: Move) -> Role {
         self.role_at(mv.from()).unwrap_or(Role::Pawn)
     }
 
     /// Whether `mv` resets the fifty-move count.
     #[inline(always)]
     pub fn is_zeroing(&self, mv: Move) -> bool {
-        mv.is_capture() | (self.mover(mv) == Role::Pawn)
+        mv.is_capture() | (self.moved_role(mv) == Role::Pawn)
     }
 
     #[inline(always)]
@@ -165,7 +165,7 @@ impl Position {
         usize::from(self.reversible)
     }
 
-    /// All the men on the board, counted in pawns: 78 at the start.
+    /// All the pieces on the board, counted in pawns: 78 at the start.
     #[inline(always)]
     pub fn material(&self) -> usize {
         let [pawns, knights, bishops, rooks, queens, _] = self.by_role;
@@ -186,7 +186,7 @@ impl Position {
         if (ours & (pawns | self.straight_sliders())).any() {
             false
         } else if (ours & knights).any() {
-            // A lone knight needs an enemy man to wall the king in, and a queen could always take the knight.
+            // A lone knight needs an enemy piece to wall the king in, and a queen could always take the knight.
             ours.count() == 2 && (self.by_color(!color) & !kings & !queens).is_empty()
         } else if (ours & bishops).any() {
             let one_shade = bishops.is_subset(Bitboard::DARK_SQUARES) || bishops.is_subset(Bitboard::LIGHT_SQUARES);
@@ -201,10 +201,10 @@ impl Position {
         self.lacks_mating_material(Color::White) && self.lacks_mating_material(Color::Black)
     }
 
-    /// The men that the legal move `mv` lifts and puts down.
+    /// The pieces that the legal move `mv` lifts and puts down.
     #[inline(always)]
     pub fn change(&self, mv: Move) -> Change {
-        let piece = self.mover(mv).of(self.turn);
+        let piece = self.moved_role(mv).of(self.turn);
         let lifted = (piece, mv.from());
         if mv.is(MoveKind::Castle) {
             let (king_to, rook_to) = mv.castling_targets();
@@ -239,12 +239,12 @@ impl Position {
         self.toggle_castling_rights(self.castling & touched);
 
         self.lift(change.lifted);
-        if let Some(man) = change.also_lifted {
-            self.lift(man);
+        if let Some(other) = change.also_lifted {
+            self.lift(other);
         }
         self.place(change.placed);
-        if let Some(man) = change.also_placed {
-            self.place(man);
+        if let Some(other) = change.also_placed {
+            self.place(other);
         }
 
         let zeroing = role == Role::Pawn || mv.is_capture();
@@ -257,7 +257,7 @@ impl Position {
         change
     }
 
-    /// Passes the turn (a null move). The mover must not be in check.
+    /// Passes the turn (a null move). The side to move must not be in check.
     #[inline(always)]
     pub fn pass(&mut self) {
         debug_assert!(!self.in_check());
@@ -268,7 +268,7 @@ impl Position {
     /// The key after `mv`, right for all but the rare moves that promote or touch a right. Good enough to prefetch.
     #[inline(always)]
     pub fn likely_key_after(&self, mv: Move) -> Key {
-        let piece = self.mover(mv).of(self.turn);
+        let piece = self.moved_role(mv).of(self.turn);
         let victim = self.role_at(mv.to()).map_or(0, |role| piece_key(role.of(!self.turn), mv.to()));
         self.key ^ turn_key() ^ piece_key(piece, mv.from()) ^ piece_key(piece, mv.to()) ^ victim
     }

@@ -9,16 +9,16 @@ use shakmaty::{EnPassantMode, Position as _};
 use super::keys::turn_key;
 use super::{Move, MoveKind, Position};
 
-const MAX_MEN: usize = 16;
+const MAX_PIECES: usize = 16;
 const MAX_PAWNS: usize = 8;
 
-/// Why an arrangement of men cannot be played from.
+/// Why an arrangement of pieces cannot be played from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ImpossiblePosition {
     #[error("{0} has {1} kings")]
     Kings(Color, usize),
-    #[error("{0} has {1} men, and the limit is {MAX_MEN}")]
-    Men(Color, usize),
+    #[error("{0} has {1} pieces, and the limit is {MAX_PIECES}")]
+    Pieces(Color, usize),
     #[error("{0} has {1} pawns, and the limit is {MAX_PAWNS}")]
     Pawns(Color, usize),
     #[error("a pawn stands on {0}, which is on an end rank")]
@@ -56,10 +56,10 @@ fn playable(setup: Setup) -> Result<Chess, Box<PositionError<Chess>>> {
 
 fn check_material(board: &Board) -> Result<(), ImpossiblePosition> {
     for color in Color::ALL {
-        let men = board.by_color(color);
-        match ((men & board.kings()).count(), men.count(), (men & board.pawns()).count()) {
+        let pieces = board.by_color(color);
+        match ((pieces & board.kings()).count(), pieces.count(), (pieces & board.pawns()).count()) {
             (kings, _, _) if kings != 1 => return Err(ImpossiblePosition::Kings(color, kings)),
-            (_, men, _) if men > MAX_MEN => return Err(ImpossiblePosition::Men(color, men)),
+            (_, pieces, _) if pieces > MAX_PIECES => return Err(ImpossiblePosition::Pieces(color, pieces)),
             (_, _, pawns) if pawns > MAX_PAWNS => return Err(ImpossiblePosition::Pawns(color, pawns)),
             _ => {}
         }
@@ -88,7 +88,7 @@ impl Position {
     /// A start with each side's arrangement given by its number below 960. In ordinary Chess960 the two are equal.
     pub fn chess960(white: u32, black: u32) -> Self {
         let side =
-            |number, color: Color| Board::chess960(number).into_iter().filter(move |(_, man)| man.color == color);
+            |number, color: Color| Board::chess960(number).into_iter().filter(move |(_, piece)| piece.color == color);
         let board: Board = side(white, Color::White).chain(side(black, Color::Black)).collect();
         let setup = Setup { castling_rights: board.rooks(), board, ..Setup::empty() };
         Self::from_setup(setup).expect("every Chess960 start is playable").0
@@ -140,7 +140,7 @@ impl Position {
         } else if mv.is(MoveKind::EnPassant) {
             shakmaty::Move::EnPassant { from, to }
         } else {
-            let (role, capture): (Role, _) = (self.mover(mv), self.victim(mv));
+            let (role, capture): (Role, _) = (self.moved_role(mv), self.victim(mv));
             shakmaty::Move::Normal { role, from, capture, to, promotion: mv.promotion() }
         }
     }

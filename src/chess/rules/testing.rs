@@ -17,7 +17,7 @@ pub fn played(fen: &str, moves: &str) -> Game {
     game
 }
 
-/// A Chess960 start, often thinned out so that castling comes up, or men scattered at random.
+/// A Chess960 start, often thinned out so that castling comes up, or pieces scattered at random.
 pub fn random_start(rng: &mut Rng) -> Position {
     loop {
         let mut board = Board::chess960(rng.u32(..960));

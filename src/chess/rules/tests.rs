@@ -87,7 +87,7 @@ fn castling_rights_end_for_good_when_king_or_rook_moves_or_is_taken() {
 }
 
 #[test]
-fn castling_is_barred_by_men_in_the_way_and_attacks_on_the_kings_path_only() {
+fn castling_is_barred_by_pieces_in_the_way_and_attacks_on_the_kings_path_only() {
     for (fen, legal) in [
         ("4k3/8/8/8/8/8/8/RN2K3 w Q -", false),
         ("2r1k3/8/8/8/8/8/8/R3K3 w Q -", false),
@@ -132,7 +132,7 @@ fn repetition_does_not_reach_across_a_null_move() {
 
 #[test]
 fn material_alone_rules_out_mate_only_in_the_known_cases() {
-    for (men, white_lacks, dead) in [
+    for (pieces, white_lacks, dead) in [
         ("8", true, true),
         ("N7", true, true),
         ("B1b5", true, true),
@@ -145,9 +145,9 @@ fn material_alone_rules_out_mate_only_in_the_known_cases() {
         ("Nr6", false, false),
         ("Np6", false, false),
     ] {
-        let game = played(&format!("7k/8/8/8/8/{men}/8/6K1 w - -"), "");
-        assert_eq!(game.position().lacks_mating_material(Color::White), white_lacks, "{men}");
-        assert_eq!(game.ending() == Some(Ending::InsufficientMaterial), dead, "{men}");
+        let game = played(&format!("7k/8/8/8/8/{pieces}/8/6K1 w - -"), "");
+        assert_eq!(game.position().lacks_mating_material(Color::White), white_lacks, "{pieces}");
+        assert_eq!(game.ending() == Some(Ending::InsufficientMaterial), dead, "{pieces}");
     }
 }
 

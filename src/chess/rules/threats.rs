@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Color, File, Role, Square, attacks};
 
 use super::{Move, Position};
 
-/// The squares that the waiting side attacks, seen through the mover's king.
+/// The squares that the waiting side attacks, seen through the side to move's king.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Threats {
     pub by_pawns: Bitboard,
@@ -29,15 +29,15 @@ pub fn pawn_steps(color: Color, pawns: Bitboard) -> Bitboard {
 }
 
 impl Position {
-    /// Whether a cheaper man attacks one of the mover's pieces.
+    /// Whether a cheaper piece attacks one of the side to move's pieces.
     #[inline(always)]
-    pub fn has_man_en_prise(&self, threats: &Threats) -> bool {
+    pub fn has_piece_en_prise(&self, threats: &Threats) -> bool {
         let ours = |role| self.pieces(self.turn(), role);
         let minors = ours(Role::Knight) | ours(Role::Bishop);
         (minors & threats.by_pawns | ours(Role::Rook) & threats.by_minors | ours(Role::Queen) & threats.by_rooks).any()
     }
 
-    /// The men of either side that attack `square`, given the squares that block sliders.
+    /// The pieces of either side that attack `square`, given the squares that block sliders.
     #[inline(always)]
     pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
         attacks::rook_attacks(square, occupied) & self.straight_sliders()
@@ -72,7 +72,7 @@ impl Position {
         Threats { by_pawns, by_minors, by_rooks, all }
     }
 
-    /// For each kind of man, pawn first, the squares from which the mover's would give check.
+    /// For each kind of piece, pawn first, the squares from which the side to move's would give check.
     #[inline(always)]
     pub fn checking_squares(&self) -> [Bitboard; 6] {
         let (king, occupied) = (self.king(!self.turn), self.occupied());
@@ -81,10 +81,10 @@ impl Position {
         [pawn, attacks::knight_attacks(king), diagonal, straight, diagonal | straight, Bitboard::EMPTY]
     }
 
-    /// Whether the man that plays `mv` gives check from its new square. Uncovered checks are not seen.
+    /// Whether the piece that plays `mv` gives check from its new square. Uncovered checks are not seen.
     #[inline(always)]
     pub fn checks_directly(&self, mv: Move) -> bool {
-        let piece = mv.promotion().unwrap_or(self.mover(mv)).of(self.turn);
+        let piece = mv.promotion().unwrap_or(self.moved_role(mv)).of(self.turn);
         attacks::attacks(mv.to(), piece, self.occupied().without(mv.from())).contains(self.king(!self.turn))
     }
 }

@@ -79,14 +79,14 @@ fn game_text(number: usize, report: &Report) -> String {
         );
     }
     for color in Color::ALL {
-        if let Some(first) = report.moves.iter().find(|mv| mv.mover == color && mv.time_trouble) {
+        if let Some(first) = report.moves.iter().find(|mv| mv.color == color && mv.time_trouble) {
             let (name, totals) = (printable(report.name(color)), report.totals(color));
             let (moves, marked) = (totals.moves_in_time_trouble, totals.marks_in_time_trouble);
             let from = first.number.trim_end_matches('.');
             text += &format!("  Time trouble for {name} from move {from}: {marked} marked of {moves} made in it.\n");
         }
     }
-    text + "\n" + &report.moves.iter().filter(|mv| report.is_wanted(mv.mover)).filter_map(move_text).collect::<String>()
+    text + "\n" + &report.moves.iter().filter(|mv| report.is_wanted(mv.color)).filter_map(move_text).collect::<String>()
 }
 
 fn row<T: std::fmt::Display>(label: &str, cells: impl IntoIterator<Item = T>) -> String {

@@ -63,7 +63,7 @@ impl Entry {
         legal.iter().find(is_written).or_else(|| legal.iter().find(is_king_step)).copied()
     }
 
-    /// Whether any man could make the move in any position.
+    /// Whether any piece could make the move in any position.
     pub(super) fn is_conceivable(self) -> bool {
         let [to, from] = [0, ORIGIN_SHIFT].map(|shift| Square::new(u32::from(self.code >> shift & SQUARE_MASK)));
         let reach = attacks::queen_attacks(from, Default::default()) | attacks::knight_attacks(from);

@@ -9,7 +9,7 @@ use shakmaty::{Color, Role};
 
 use super::Network;
 use super::board::Board;
-use super::inputs::{Feature, Links, MAX_LINKS, View};
+use super::inputs::{Feature, Links, MAX_LINKS, Perspective};
 use super::lanes::{self, BLOCK, Block, ByteBlock, Span, WordBlock};
 use super::stack::multiply_pairs;
 use crate::chess::rules::{Change, Position};
@@ -23,7 +23,7 @@ const VIEWERS: [Color; 2] = [Color::Black, Color::White];
 #[derive(Clone, Copy)]
 struct Step {
     board: Board,
-    views: [View; 2],
+    views: [Perspective; 2],
     change: Option<Change>,
     computed: bool,
 }
@@ -40,8 +40,8 @@ struct Line {
     /// Both sides' accumulators for each step.
     sums: Vec<WordBlock>,
     /// The piece rows last summed in each view, and their board (a Finny table). A king that changes view starts here.
-    cached_sums: Vec<WordBlock>,
-    cached_boards: Vec<Board>,
+    refresh_cache: Vec<WordBlock>,
+    refresh_boards: Vec<Board>,
     products: Vec<[u8; BLOCK]>,
 }
 
@@ -53,8 +53,8 @@ impl Evaluator {
             steps: vec![step; MAX_PLY + 2],
             top: 0,
             sums: bytemuck::zeroed_vec(2 * blocks * (MAX_PLY + 2)),
-            cached_sums: vec![WordBlock::zeroed(); views * blocks],
-            cached_boards: vec![Board::EMPTY; views],
+            refresh_cache: vec![WordBlock::zeroed(); views * blocks],
+            refresh_boards: vec![Board::EMPTY; views],
             products: vec![[0; BLOCK]; blocks],
         };
         Self { network, line }
@@ -66,7 +66,7 @@ impl Evaluator {
 
     /// Starts a line at `position`.
     pub fn reset(&mut self, position: &Position) {
-        let views = VIEWERS.map(|viewer| View::new(viewer, position.king(viewer), &self.network.shape.king_map));
+        let views = VIEWERS.map(|viewer| Perspective::new(viewer, position.king(viewer), &self.network.shape.king_map));
         self.line.top = 0;
         self.line.steps[0] = Step { board: Board::of(position), views, change: None, computed: false };
     }
@@ -145,7 +145,7 @@ impl Line {
         let (piece, square) = change.placed;
         if piece.role == Role::King {
             let side = piece.color as usize;
-            views[side] = View::new(piece.color, square, &network.shape.king_map);
+            views[side] = Perspective::new(piece.color, square, &network.shape.king_map);
             stale[side] = views[side] != before.views[side];
         }
         let (mut made, mut broken) = (Links::new(*views), Links::new(*views));
@@ -192,14 +192,14 @@ impl Line {
         let (blocks, Step { board, views, .. }) = (network.shape.blocks(), &self.steps[step]);
         let view = views[side];
         let slot = 4 * usize::from(view.bucket) + 2 * usize::from(view.is_mirrored()) + side;
-        let cached = std::mem::replace(&mut self.cached_boards[slot], *board);
+        let cached = std::mem::replace(&mut self.refresh_boards[slot], *board);
         let mut rows = [ArrayVec::<u16, 32>::new(), ArrayVec::new()];
         for (rows, of) in rows.iter_mut().zip([board, &cached]) {
             for square in board.differences(&cached) & of.occupied() {
                 rows.push(view.piece_row(of.at(square)));
             }
         }
-        let cached = &mut self.cached_sums[slot * blocks..][..blocks];
+        let cached = &mut self.refresh_cache[slot * blocks..][..blocks];
         lanes::apply(simd, cached, pieces, &rows[0], &rows[1]);
 
         let sums = &mut self.sums[(2 * step + side) * blocks..][..blocks];

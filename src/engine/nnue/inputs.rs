@@ -48,12 +48,12 @@ impl Feature {
 
 /// How one side sees the board: as White, with its king on files a to d.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct View {
+pub struct Perspective {
     pub bucket: u8,
     flip: u8,
 }
 
-impl View {
+impl Perspective {
     /// `king_map` gives the bucket for each king square on files a to d, a1 first.
     #[inline(always)]
     pub fn new(viewer: Color, king: Square, king_map: &[u8; 32]) -> Self {
@@ -99,13 +99,13 @@ impl View {
 
 /// The rows of some links, for each of two views.
 pub struct Links {
-    pub views: [View; 2],
+    pub views: [Perspective; 2],
     pub rows: ArrayVec<[u16; 2], MAX_LINKS>,
 }
 
 impl Links {
     #[inline(always)]
-    pub fn new(views: [View; 2]) -> Self {
+    pub fn new(views: [Perspective; 2]) -> Self {
         Self { views, rows: ArrayVec::new() }
     }
 
@@ -131,7 +131,7 @@ pub fn all_threats() -> impl Iterator<Item = (Feature, Feature, u16)> {
         .map(Feature)
         .flat_map(targets)
         .filter(|(a, b)| counts(a.kind(), b.kind()) && (a.kind() != b.kind() || a.square() > b.square()))
-        .map(|(attacker, target)| (attacker, target, View::default().threat_row(attacker, target)))
+        .map(|(attacker, target)| (attacker, target, Perspective::default().threat_row(attacker, target)))
 }
 
 /// Whether an attack on, or a defence of, one kind of piece by another is an input.

@@ -21,6 +21,6 @@ pub use network::Network;
 #[cfg(feature = "lab")]
 pub use {
     board::Board,
-    inputs::{Feature, LINK_ROWS, Links, MAX_LINKS, PIECE_ROWS, THREAT_ROWS, View, all_threats},
+    inputs::{Feature, LINK_ROWS, Links, MAX_LINKS, PIECE_ROWS, Perspective, THREAT_ROWS, all_threats},
     shape::Shape,
 };

@@ -2,11 +2,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level as InstructionSet, dispatch};
 use shakmaty::{Color, Role, attacks};
 
 use super::board::Board;
-use super::inputs::{Feature, LINK_ROWS, Links, THREAT_ROWS, View, all_threats};
+use super::inputs::{Feature, LINK_ROWS, Links, Perspective, THREAT_ROWS, all_threats};
 use super::shape::Shape;
 use super::*;
 use crate::chess::notation::parse_fen;
@@ -14,10 +14,10 @@ use crate::chess::rules::testing::{random_positions, random_start};
 use crate::chess::rules::{MoveKind, Position};
 use crate::engine::instruction_sets;
 
-fn fresh(network: &Arc<Network>, level: Level, position: &Position) -> i32 {
+fn fresh(network: &Arc<Network>, instruction_set: InstructionSet, position: &Position) -> i32 {
     let mut evaluator = Evaluator::new(Arc::clone(network));
     evaluator.reset(position);
-    dispatch!(level, simd => evaluator.value(simd, position))
+    dispatch!(instruction_set, simd => evaluator.value(simd, position))
 }
 
 /// Every weight is random, so that a wrong row changes the value. The link rows repeat, which is quick to pack.
@@ -36,7 +36,7 @@ fn random_network() -> Network {
     network
 }
 
-fn links(position: &Position, view: View) -> Vec<u16> {
+fn links(position: &Position, view: Perspective) -> Vec<u16> {
     let mut links = Links::new([view; 2]);
     Board::of(position).list_links(&mut links);
     links.rows.iter().map(|rows| rows[0]).collect()
@@ -46,7 +46,7 @@ fn links(position: &Position, view: View) -> Vec<u16> {
 fn plain_value(network: &Network, position: &Position) -> f64 {
     let (width, mut products) = (network.shape.width, Vec::new());
     for viewer in [position.turn(), !position.turn()] {
-        let view = View::new(viewer, position.king(viewer), &network.shape.king_map);
+        let view = Perspective::new(viewer, position.king(viewer), &network.shape.king_map);
         let piece = |square| view.piece_row(Feature::new(position.piece_at(square).unwrap(), square));
         let (pieces, links): (Vec<u16>, _) =
             (position.occupied().into_iter().map(piece).collect(), links(position, view));
@@ -83,7 +83,9 @@ fn every_instruction_set_gives_one_value_and_it_is_the_documented_one() {
             let values: BTreeSet<i32> = instruction_sets().iter().map(|set| fresh(network, set.1, position)).collect();
             assert_eq!(values.len(), 1);
         }
-        assert!((f64::from(fresh(&random, Level::new(), position)) - plain_value(&random, position)).abs() < 0.8);
+        assert!(
+            (f64::from(fresh(&random, InstructionSet::new(), position)) - plain_value(&random, position)).abs() < 0.8
+        );
     }
 }
 
@@ -105,7 +107,7 @@ fn each_threat_and_pair_of_a_position_has_a_row_of_its_own() {
             let pair = (attacker.role, target) == (Role::Pawn, Role::Pawn) && from.file().distance(to.file()) <= 1;
             expected += usize::from((threat || pair) && (attacker.role != target || from > to));
         }
-        let rows = links(&position, View::new(Color::Black, position.king(Color::Black), &[0; 32]));
+        let rows = links(&position, Perspective::new(Color::Black, position.king(Color::Black), &[0; 32]));
         assert_eq!((rows.len(), rows.iter().collect::<BTreeSet<_>>().len()), (expected, expected));
     }
 }
@@ -115,14 +117,14 @@ fn incremental_matches_fresh_through_moves_take_backs_and_skipped_evaluations() 
     let (mut rng, mut kinds) = (fastrand::Rng::with_seed(2), BTreeSet::new());
     for network in [Arc::new(random_network()), Network::embedded()] {
         let mut evaluator = Evaluator::new(Arc::clone(&network));
-        for (_, level) in instruction_sets().into_iter().cycle().take(60) {
+        for (_, instruction_set) in instruction_sets().into_iter().cycle().take(60) {
             let mut line = vec![random_start(&mut rng)];
             evaluator.reset(&line[0]);
             for _ in 0..200 {
                 let mut position = line[line.len() - 1].clone();
                 if rng.u8(..3) == 0 {
-                    let value = dispatch!(level, simd => evaluator.value(simd, &position));
-                    assert_eq!(value, fresh(&network, level, &position));
+                    let value = dispatch!(instruction_set, simd => evaluator.value(simd, &position));
+                    assert_eq!(value, fresh(&network, instruction_set, &position));
                 }
                 let moves = position.legal_moves();
                 let rare = moves.iter().find(|mv| mv.is(MoveKind::Castle) || mv.is(MoveKind::EnPassant));
@@ -143,7 +145,7 @@ fn incremental_matches_fresh_through_moves_take_backs_and_skipped_evaluations() 
 
 #[test]
 fn the_embedded_network_sees_both_colours_alike_and_knows_a_queen_is_good() {
-    let value = |fen| fresh(&Network::embedded(), Level::new(), &parse_fen(fen).unwrap().0);
+    let value = |fen| fresh(&Network::embedded(), InstructionSet::new(), &parse_fen(fen).unwrap().0);
     let ahead = value("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - -");
     assert!(ahead > 1000);
     assert_eq!(ahead, value("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR b - -"));

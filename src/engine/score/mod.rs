@@ -73,7 +73,7 @@ impl Score {
         (self.0.abs() >= Self::SLOWEST_MATE.0 && plies >= 0).then_some(plies as Ply)
     }
 
-    /// Whether the mover mates in `moves` moves or fewer.
+    /// Whether the side to move mates in `moves` moves or fewer.
     pub fn mates_within(self, moves: usize) -> bool {
         self.is_win() && self.plies_to_mate().is_some_and(|plies| plies < 2 * moves)
     }

@@ -3,7 +3,8 @@
 use super::Score;
 
 pub const CENTIPAWNS_PER_PAWN: f64 = 100.0;
-/// The model's two numbers with this little material on the board, and with this much. In between they are interpolated.
+/// The model's two numbers with this little material on the board, and with this much. In between they are
+/// interpolated.
 const MATERIAL: [f64; 2] = [16.0, 78.0];
 // From `passant-lab fit-wdl`.
 const MIDPOINT: [f64; 2] = [268.0, 198.0];
@@ -18,7 +19,7 @@ const MAX_CENTIPAWNS: i32 = 15_000;
 pub enum Evaluation {
     /// 100 is an even chance of winning. Around 20,000 is a tablebase win.
     Centipawns(i32),
-    /// Moves to mate: negative if the mover is to be mated, and zero if it is.
+    /// Moves to mate: negative if the side to move is to be mated, and zero if it is.
     Mate(i32),
 }
 

@@ -24,7 +24,7 @@ impl<G: Goal> Searcher<'_, G> {
     pub(super) fn first_impression(&mut self, root: &RootMove) -> Variation {
         let node = &mut Node::new::<Pv>(self.task.root(), Query::window(-Score::INFINITE, Score::INFINITE, 0));
         self.evaluate(node);
-        let score = root.verdict.map_or(self.frame(0).eval.unwrap_or(Score::DRAW), |verdict| verdict.score);
+        let score = root.verdict.map_or(self.stack(0).eval.unwrap_or(Score::DRAW), |verdict| verdict.score);
         Variation { moves: vec![root.mv], score, bound: Bound::Exact, depth: 0, selective_depth: 0 }
     }
 

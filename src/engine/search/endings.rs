@@ -60,8 +60,8 @@ mod tests {
 
     #[test]
     fn other_endings_are_left_to_the_network() {
-        for men in ["3Kn3/8/8/8/5B2", "3KB3/8/8/8/5B2", "3KN3/8/8/7p/5B2"] {
-            assert_eq!(value(&format!("k7/8/8/{men} w - -")), None);
+        for pieces in ["3Kn3/8/8/8/5B2", "3KB3/8/8/8/5B2", "3KN3/8/8/7p/5B2"] {
+            assert_eq!(value(&format!("k7/8/8/{pieces} w - -")), None);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::goal::Goal;
-use super::node::{Kind, Node, Query, Scout};
+use super::node::{Kind, Node, NonPv, Query};
 use super::params;
 use super::searcher::{Searched, Searcher};
 use crate::chess::rules::Move;
@@ -39,8 +39,8 @@ impl<G: Goal> Searcher<'_, G> {
         let margin = params::singular_margin() * node.depth * (1 + i32::from(node.was_pv && !K::PV)) / 16;
         let target = Score::estimate((entry.score - margin).0);
         let query = Query { excluded: Some(mv), ..Query::reaches(target, (node.depth - 1) / 2, node.cut) };
-        let others = self.search::<Scout>(node.position, query)?;
-        self.frame(0).was_pv = node.was_pv;
+        let others = self.search::<NonPv>(node.position, query)?;
+        self.stack(0).was_pv = node.was_pv;
 
         Ok(if others < target {
             let gap = target - others - if K::PV { params::double_margin_pv() } else { 0 };

@@ -7,7 +7,7 @@ use super::params;
 use crate::chess::rules::{Move, Position};
 use crate::system::memory::prefetch;
 
-const MEN_ON_SQUARES: usize = 12 * 64;
+const PIECE_SQUARES: usize = 12 * 64;
 const PAWN_STRUCTURES: usize = 512;
 const CORRECTION_KEYS: usize = 1 << 14;
 /// Turns the weighted sum of the correction tallies into a score.
@@ -32,7 +32,7 @@ impl<const LIMIT: i32> Tally<LIMIT> {
     }
 }
 
-/// A move as the histories know it: a man and the square that it goes to.
+/// A move as the histories know it: a piece and the square that it goes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Arrival(u16);
 
@@ -42,12 +42,12 @@ impl Arrival {
 
     #[inline(always)]
     pub fn of(position: &Position, mv: Move) -> Self {
-        Self(128 * (position.mover(mv) as u16 - 1) + 64 * position.turn() as u16 + mv.to() as u16)
+        Self(128 * (position.moved_role(mv) as u16 - 1) + 64 * position.turn() as u16 + mv.to() as u16)
     }
 
     #[inline(always)]
     fn index(self) -> usize {
-        usize::from(self.0).min(MEN_ON_SQUARES - 1)
+        usize::from(self.0).min(PIECE_SQUARES - 1)
     }
 }
 
@@ -60,7 +60,7 @@ pub struct Context {
     pub earlier: [Arrival; 3],
 }
 
-type ByArrival<const LIMIT: i32> = [Tally<LIMIT>; MEN_ON_SQUARES];
+type ByArrival<const LIMIT: i32> = [Tally<LIMIT>; PIECE_SQUARES];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -70,12 +70,12 @@ pub struct Histories {
     /// By victim, and by whether the target is defended.
     noisy: [[ByArrival<12288>; 2]; 7],
     /// By an earlier move.
-    continuation: [ByArrival<16384>; MEN_ON_SQUARES],
+    continuation: [ByArrival<16384>; PIECE_SQUARES],
     by_pawns: [ByArrival<8192>; PAWN_STRUCTURES],
-    /// By the pawns, Black's other men, White's other men and the minor pieces, then by side to move.
+    /// By the pawns, Black's other pieces, White's other pieces and the minor pieces, then by side to move.
     corrections: [[[Tally<1024>; 2]; CORRECTION_KEYS]; 4],
-    /// By the last move, and by the mover's own move of two plies or four plies ago.
-    move_corrections: [[ByArrival<1024>; MEN_ON_SQUARES]; 2],
+    /// By the last move, and by the side to move's own move of two plies or four plies ago.
+    move_corrections: [[ByArrival<1024>; PIECE_SQUARES]; 2],
 }
 
 #[inline(always)]
@@ -93,11 +93,11 @@ fn correction_keys(position: &Position) -> [usize; 4] {
 /// A hash of where each side's kings, bishops and knights stand.
 #[inline(always)]
 fn minor_key(position: &Position) -> u64 {
-    let men = |color| {
+    let pieces = |color| {
         position.pieces(color, Role::Knight) | position.pieces(color, Role::Bishop) | position.pieces(color, Role::King)
     };
-    let product = u128::from(men(Color::White).0 ^ 0x9e37_79b9_7f4a_7c15)
-        * u128::from(men(Color::Black).0 ^ 0xbf58_476d_1ce4_e5b9);
+    let product = u128::from(pieces(Color::White).0 ^ 0x9e37_79b9_7f4a_7c15)
+        * u128::from(pieces(Color::Black).0 ^ 0xbf58_476d_1ce4_e5b9);
     ((product >> 64) as u64 ^ product as u64).wrapping_mul(0x94d0_49bb_1331_11eb) >> 32
 }
 
@@ -145,12 +145,12 @@ impl Histories {
     #[inline(always)]
     pub fn correction(&self, position: &Position, earlier: [Arrival; 3]) -> i32 {
         let (keys, side) = (correction_keys(position), position.turn() as usize);
-        let by_men = |table: usize| self.corrections[table][keys[table]][side].get();
+        let by_pieces = |table: usize| self.corrections[table][keys[table]][side].get();
         let by_moves =
             |table: usize| self.move_corrections[table][earlier[1 + table].index()][earlier[0].index()].get();
-        (params::correction_pawn() * by_men(0)
-            + params::correction_non_pawn() * (by_men(1) + by_men(2))
-            + params::correction_minors() * by_men(3)
+        (params::correction_pawn() * by_pieces(0)
+            + params::correction_non_pawn() * (by_pieces(1) + by_pieces(2))
+            + params::correction_minors() * by_pieces(3)
             + params::correction_moves() * by_moves(0)
             + params::correction_earlier_moves() * by_moves(1))
             / CORRECTION_DIVISOR

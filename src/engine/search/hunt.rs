@@ -12,7 +12,7 @@ use super::goal::Goal;
 use super::reductions::Logarithms;
 use super::root::RootMove;
 use super::searcher::{Duty, Searcher, ThreadData};
-use super::{Table, Variation};
+use super::{TranspositionTable, Variation};
 use crate::chess::rules::{Key, Move, Position};
 use crate::engine::nnue::{Evaluator, Network};
 use crate::engine::score::{Ply, Score};
@@ -74,14 +74,14 @@ impl Goal for Mate {
 /// What hunts keep from one search to the next.
 pub struct Hunter {
     data: ThreadData,
-    table: Table,
+    table: TranspositionTable,
     /// The roots at which a mate was found.
     mated_at: BTreeSet<Key>,
 }
 
 impl Hunter {
     fn new(network: Arc<Network>) -> io::Result<Box<Self>> {
-        let (data, table) = (ThreadData::new(network)?, Table::new(TABLE_MEGABYTES)?);
+        let (data, table) = (ThreadData::new(network)?, TranspositionTable::new(TABLE_MEGABYTES)?);
         Ok(Box::new(Self { data, table, mated_at: BTreeSet::new() }))
     }
 

@@ -31,7 +31,7 @@ impl<G: Goal> Searcher<'_, G> {
     pub(super) fn learn(&mut self, node: &Node<'_>, context: &Context, failures: &Failures) {
         let Some(best) = node.best_move else {
             // It was a surprise, and so worth more, if the parent had already tried other moves.
-            let surprise = 1 + i32::from(node.cut) + i32::from(self.frame(-1).tried > LATE_MOVE);
+            let surprise = 1 + i32::from(node.cut) + i32::from(self.stack(-1).tried > LATE_MOVE);
             return self.reward_last_move(node, bonus(node.depth) * params::fail_low_bonus() * surprise / 200);
         };
         // A move that succeeds where the evaluation said that none would has more to teach.
@@ -61,7 +61,7 @@ impl<G: Goal> Searcher<'_, G> {
     /// The opponent's last move, if it was quiet.
     #[inline(always)]
     fn last_quiet(&mut self) -> Option<Move> {
-        self.frame(-1).mv.filter(|mv| !mv.is_noisy())
+        self.stack(-1).mv.filter(|mv| !mv.is_noisy())
     }
 
     #[inline(always)]
@@ -69,7 +69,7 @@ impl<G: Goal> Searcher<'_, G> {
         if let Some(mv) = self.last_quiet()
             && node.excluded.is_none()
         {
-            let (context, arrival) = (self.context(-1), self.frame(-1).arrival);
+            let (context, arrival) = (self.context(-1), self.stack(-1).arrival);
             self.histories.plain(!node.position.turn(), context.attacked, mv).add(bonus);
             self.histories.reward_continuation(&context, arrival, bonus);
         }
@@ -78,8 +78,8 @@ impl<G: Goal> Searcher<'_, G> {
     /// The parent's first choice has just been refuted, so it was ranked too high.
     #[inline(always)]
     fn penalise_refuted_favourite(&mut self, node: &Node<'_>) {
-        if self.last_quiet().is_some() && self.frame(-1).tried == 1 && node.excluded.is_none() {
-            let (context, arrival) = (self.context(-1), self.frame(-1).arrival);
+        if self.last_quiet().is_some() && self.stack(-1).tried == 1 && node.excluded.is_none() {
+            let (context, arrival) = (self.context(-1), self.stack(-1).arrival);
             self.histories.reward_continuation(&context, arrival, penalty(node.depth) / 2);
         }
     }
@@ -105,7 +105,7 @@ impl<G: Goal> Searcher<'_, G> {
     /// A quiet move that raised its player's evaluation is worth trying earlier, before any search says so.
     #[inline(always)]
     pub(super) fn learn_from_eval_swing(&mut self, node: &Node<'_>) {
-        let parent = *self.frame(-1);
+        let parent = *self.stack(-1);
         if let Some((mv, before)) = self.last_quiet().zip(parent.eval) {
             let bonus = (params::eval_swing_weight() * (-node.eval - before)).clamp(SWING_RANGE.0, SWING_RANGE.1);
             self.histories.plain(!node.position.turn(), parent.attacked, mv).add(bonus / 2);

@@ -37,8 +37,8 @@ pub use pool::Pool;
 #[cfg(feature = "lab")]
 pub use pool::STACK_BYTES;
 pub use raw_eval::evaluate;
-pub use recall::Landmarks;
-pub use table::Table;
+pub use recall::PvEntries;
+pub use table::TranspositionTable;
 pub use table_file::{Provenance, TableFile, lines_under_first_keys};
 pub use table_keys::TableKeys;
 pub use task::{Mode, Progress, Task, Totals, Variation};

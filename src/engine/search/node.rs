@@ -19,13 +19,13 @@ pub trait Kind {
 /// A node with an open window, which may become part of the principal variation.
 pub struct Pv;
 /// A node with a null window, which only asks "better than this, or not?".
-pub struct Scout;
+pub struct NonPv;
 
 impl Kind for Pv {
     const PV: bool = true;
 }
 
-impl Kind for Scout {
+impl Kind for NonPv {
     const PV: bool = false;
 }
 
@@ -70,8 +70,8 @@ pub struct Node<'p> {
     /// `eval`, or the table's score where that says more.
     pub estimate: Score,
     /// The size of the evaluation's correction. A large one marks a position that the network misjudges.
-    pub doubt: i32,
-    /// Whether the evaluation has risen since the mover's last turn.
+    pub correction_size: i32,
+    /// Whether the evaluation has risen since the side to move's last turn.
     pub improving: bool,
     pub best_score: Score,
     /// The best move, once one has beaten alpha.
@@ -99,7 +99,7 @@ impl<'p> Node<'p> {
             was_pv: K::PV,
             eval: -Score::INFINITE,
             estimate: -Score::INFINITE,
-            doubt: 0,
+            correction_size: 0,
             improving: false,
             best_score: -Score::INFINITE,
             best_move: None,
@@ -209,7 +209,7 @@ impl<G: Goal> Searcher<'_, G> {
         if position.halfmoves() == 0 && position.is_bare_stalemate() {
             return Break(self.draw_score());
         }
-        // A mover who can repeat is sure of a draw.
+        // A side that can repeat is sure of a draw.
         if node.alpha < self.draw_score() && self.repetitions.can_repeat(position, self.ply) {
             node.alpha = self.draw_score();
         }
@@ -255,12 +255,12 @@ impl<G: Goal> Searcher<'_, G> {
         }
         match node.bound() {
             Bound::Lower => {
-                self.frame(0).cutoffs += 1;
+                self.stack(0).cutoffs += 1;
                 // A shallow search overstates by how much it beats beta.
                 node.best_score = node.best_score.towards(node.beta, 100 / (node.depth + 1));
             }
             // Failing low here means that the parent's move was good, so this position matters if the parent did.
-            Bound::Upper => node.was_pv |= node.tried > 2 && self.frame(-1).was_pv,
+            Bound::Upper => node.was_pv |= node.tried > 2 && self.stack(-1).was_pv,
             Bound::Exact => {}
         }
         if node.excluded.is_none() {

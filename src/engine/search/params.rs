@@ -71,7 +71,7 @@ tunables! {
     razor_per_depth = 231 in 100..=400;
     reverse_futility_per_depth = 92 in 35..=130;
     reverse_futility_improving = 49 in 20..=130;
-    reverse_futility_doubt = 71 in 0..=150;
+    reverse_futility_correction = 71 in 0..=150;
     reverse_futility_safe = 29 in 0..=80;
     reverse_futility_quadratic = 14 in 0..=100;
     reverse_futility_blend = 53 in 20..=90;
@@ -117,7 +117,7 @@ tunables! {
     reduction_deep_entry = 695 in 0..=1500;
     reduction_check = 740 in 0..=1600;
     reduction_history = 104 in 40..=220;
-    reduction_doubt = 7 in 0..=20;
+    reduction_correction = 7 in 0..=20;
     reduction_per_move = 37 in 0..=100;
     reduction_failed_low = 381 in 0..=1400;
     reduction_alpha_raised = 468 in 0..=1400;

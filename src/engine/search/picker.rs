@@ -58,7 +58,7 @@ impl Picker {
     pub fn only_noisy(&mut self, position: &Position, threshold: i32) {
         self.threshold = Some(threshold);
         if let Some(mv) = self.hash_move
-            && !(mv.is_noisy() && position.wins_exchange(mv, threshold))
+            && !(mv.is_noisy() && position.see_ge(mv, threshold))
         {
             self.hash_move = None;
         }
@@ -97,7 +97,7 @@ impl Picker {
                 // A capture with a good record may lose a little and still go early.
                 let underpromotion = mv.promotion().is_some_and(|role| role != Role::Queen);
                 if !underpromotion
-                    && position.wins_exchange(mv, self.threshold.unwrap_or(GOOD_NOISY_GAIN - score / SCORE_PER_GAIN))
+                    && position.see_ge(mv, self.threshold.unwrap_or(GOOD_NOISY_GAIN - score / SCORE_PER_GAIN))
                 {
                     return Some(mv);
                 }
@@ -137,16 +137,16 @@ impl Picker {
     fn rank_quiet(&mut self, position: &Position, threats: &Threats, context: &Context, histories: &Histories) {
         let first = self.moves.len();
         position.quiet_moves(threats.all, &mut self.moves);
-        // For each kind of man: where a cheaper man would attack it, and where it would safely give check.
+        // For each kind of piece: where a cheaper piece would attack it, and where it would safely give check.
         let none = Bitboard::EMPTY;
         let danger = [none, threats.by_pawns, threats.by_pawns, threats.by_minors, threats.by_rooks, none];
         let checks = position.checking_squares();
         for index in first..self.moves.len() {
             let mv = self.moves[index];
-            let role = position.mover(mv) as usize - 1;
+            let role = position.moved_role(mv) as usize - 1;
             let escape = i32::from(danger[role].contains(mv.from())) - i32::from(danger[role].contains(mv.to()));
             let score = histories.quiet(position, context, mv)
-                + escape * params::order_threat() * (piece_value(position.mover(mv)) + 512) / 1024
+                + escape * params::order_threat() * (piece_value(position.moved_role(mv)) + 512) / 1024
                 + i32::from((checks[role] & !threats.all).contains(mv.to())) * params::order_check();
             self.ranks.push(score << INDEX_BITS | index as i32);
         }

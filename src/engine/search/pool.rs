@@ -5,12 +5,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use fearless_simd::Level;
+use fearless_simd::Level as InstructionSet;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::searcher::Duty;
 use super::worker::Worker;
-use super::{MAX_DEPTH, Table, Task, Variation};
+use super::{MAX_DEPTH, Task, TranspositionTable, Variation};
 use crate::engine::nnue::Network;
 use crate::engine::score::{Bound, Depth};
 
@@ -58,7 +58,7 @@ impl Pool {
     }
 
     /// Forgets everything that earlier searches learnt.
-    pub fn clear(&self, table: &mut Table) {
+    pub fn clear(&self, table: &mut TranspositionTable) {
         self.threads.install(|| table.clear());
         self.forget();
     }
@@ -75,13 +75,13 @@ impl Pool {
     }
 
     /// Runs `task` to its end and returns the best lines, or nothing if the main thread panicked.
-    pub fn search(&self, level: Level, task: &Task<'_>) -> Vec<Variation> {
+    pub fn search(&self, instruction_set: InstructionSet, task: &Task<'_>) -> Vec<Variation> {
         let main = self.main_thread();
         task.open_vote(self.threads());
         let mut results = self.threads.broadcast(|thread| {
             let (index, duty) = (thread.index(), if thread.index() == main { Duty::Main } else { Duty::Helper });
             // A bug in one search must not take the process, and the game, with it.
-            let lines = catch_unwind(AssertUnwindSafe(|| self.worker(index).search(level, task, duty)));
+            let lines = catch_unwind(AssertUnwindSafe(|| self.worker(index).search(instruction_set, task, duty)));
             task.finished.fetch_or(duty == Duty::Main, Relaxed);
             // A helper's fault costs no move, but must not pass unseen in a test.
             debug_assert!(lines.is_ok(), "the search panicked");

@@ -16,7 +16,7 @@ const EXPECTATION_MAX_DEPTH: Depth = 5;
 const TABLEBASE_DEPTH_BONUS: Depth = 6;
 
 impl<G: Goal> Searcher<'_, G> {
-    /// Fills in the node's entry, and settles a scout node that was searched deeply enough before.
+    /// Fills in the node's entry, and settles a non-PV node that was searched deeply enough before.
     #[inline(always)]
     pub(super) fn probe_table<K: Kind>(&mut self, node: &mut Node<'_>) -> ControlFlow<Score> {
         let (position, mut entry) = (node.position, self.table.probe(self.table_key(node.position)));

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::goal::Goal;
-use super::node::{Node, Query, Scout};
+use super::node::{Node, NonPv, Query};
 use super::params;
 use super::picker::Picker;
 use super::reductions::{Candidate, PLY};
@@ -26,7 +26,7 @@ const HISTORY_PRUNE_MAX_DEPTH: Depth = 6;
 const HISTORY_PER_MARGIN: i32 = 40;
 
 impl<G: Goal> Searcher<'_, G> {
-    /// Tries to settle a scout node that is not in check, without searching its moves in full.
+    /// Tries to settle a non-PV node that is not in check, without searching its moves in full.
     #[inline(always)]
     pub(super) fn prune_node(&mut self, node: &Node<'_>, threats: &Threats) -> Searched<ControlFlow<Score>> {
         debug_assert!(!node.position.in_check() && !node.eval.is_decisive());
@@ -34,16 +34,16 @@ impl<G: Goal> Searcher<'_, G> {
         if node.beta.is_decisive() || node.alpha.is_decisive() {
             return Ok(Continue(()));
         }
-        if Self::is_hopeless(node) {
-            return self.quiesce::<Scout>(node.position, node.alpha, node.beta).map(Break);
+        if Self::can_razor(node) {
+            return self.quiesce::<NonPv>(node.position, node.alpha, node.beta).map(Break);
         }
-        if Self::is_safely_ahead(node, threats) {
+        if Self::is_reverse_futile(node, threats) {
             return Ok(Break(node.estimate.towards(node.beta, params::reverse_futility_blend())));
         }
         if let Break(score) = self.null_move(node)? {
             return Ok(Break(score));
         }
-        if Self::was_far_ahead(node) {
+        if Self::table_probcut(node) {
             return Ok(Break(node.beta + params::probcut_table_margin() / 2));
         }
         self.probcut(node, threats)
@@ -51,7 +51,7 @@ impl<G: Goal> Searcher<'_, G> {
 
     /// A somewhat shallower search has already beaten beta by a wide margin.
     #[inline(always)]
-    fn was_far_ahead(node: &Node<'_>) -> bool {
+    fn table_probcut(node: &Node<'_>) -> bool {
         let (entry, target) = (&node.entry, node.beta + params::probcut_table_margin());
         entry.depth >= (node.depth - PROBCUT_REDUCTION).max(1)
             && entry.score >= target
@@ -61,7 +61,7 @@ impl<G: Goal> Searcher<'_, G> {
 
     /// Razoring: far below alpha only a capture can help, and quiescence will find it.
     #[inline(always)]
-    fn is_hopeless(node: &Node<'_>) -> bool {
+    fn can_razor(node: &Node<'_>) -> bool {
         let margin = params::razor_base() + params::razor_per_depth() * node.depth * node.depth;
         // With a crushing lead elsewhere, only sacrifices that mate can still matter.
         node.estimate + margin < node.alpha && node.alpha < CRUSHING
@@ -69,12 +69,12 @@ impl<G: Goal> Searcher<'_, G> {
 
     /// Reverse futility: far above beta, the opponent will not catch up in the plies that are left.
     #[inline(always)]
-    fn is_safely_ahead(node: &Node<'_>, threats: &Threats) -> bool {
+    fn is_reverse_futile(node: &Node<'_>, threats: &Threats) -> bool {
         let margin = (params::reverse_futility_per_depth() + params::reverse_futility_quadratic() * node.depth / 16)
             * node.depth
-            - params::reverse_futility_safe() * i32::from(!node.position.has_man_en_prise(threats))
+            - params::reverse_futility_safe() * i32::from(!node.position.has_piece_en_prise(threats))
             - params::reverse_futility_improving() * i32::from(node.improving)
-            + params::reverse_futility_doubt() * node.doubt / 128;
+            + params::reverse_futility_correction() * node.correction_size / 128;
         !node.was_pv
             && node.depth <= REVERSE_FUTILITY_MAX_DEPTH
             && node.estimate - margin.max(MIN_REVERSE_FUTILITY_MARGIN) >= node.beta
@@ -86,7 +86,7 @@ impl<G: Goal> Searcher<'_, G> {
         let surplus = params::null_move_surplus() - params::null_move_surplus_per_depth() * node.depth;
         let promising = node.cut && node.estimate >= node.beta && node.eval >= node.beta + surplus;
         let allowed =
-            node.depth >= NULL_MOVE_MIN_DEPTH && self.ply >= self.null_move_floor && self.frame(-1).mv.is_some();
+            node.depth >= NULL_MOVE_MIN_DEPTH && self.ply >= self.null_move_floor && self.stack(-1).mv.is_some();
         if !(promising && allowed && node.position.has_pieces(node.position.turn())) {
             return Ok(Continue(()));
         }
@@ -97,7 +97,7 @@ impl<G: Goal> Searcher<'_, G> {
             - by_surplus;
         let mut child = node.position.clone();
         self.make_null(&mut child);
-        let score = -self.search::<Scout>(&child, Query::reaches(-node.alpha, depth, false))?;
+        let score = -self.search::<NonPv>(&child, Query::reaches(-node.alpha, depth, false))?;
         self.unmake_null();
         if score < node.beta {
             return Ok(Continue(()));
@@ -109,7 +109,7 @@ impl<G: Goal> Searcher<'_, G> {
         }
         // Near the root a zugzwang would be costly, so a search without null moves must agree.
         self.null_move_floor = self.ply + (3 * depth / 4).max(1) as Ply;
-        let verified = self.search::<Scout>(node.position, Query::reaches(node.beta, depth, false))?;
+        let verified = self.search::<NonPv>(node.position, Query::reaches(node.beta, depth, false))?;
         self.null_move_floor = 0;
         Ok(if verified >= node.beta { Break(score) } else { Continue(()) })
     }
@@ -128,9 +128,9 @@ impl<G: Goal> Searcher<'_, G> {
         while let Some(mv) = picker.next(node.position, threats, &context, self.histories) {
             let mut child = node.position.clone();
             self.make(&mut child, mv);
-            let mut score = -self.quiesce::<Scout>(&child, -target, -target + 1)?;
+            let mut score = -self.quiesce::<NonPv>(&child, -target, -target + 1)?;
             if score >= target && depth > 0 {
-                score = -self.search::<Scout>(&child, Query::reaches(-target + 1, depth, !node.cut))?;
+                score = -self.search::<NonPv>(&child, Query::reaches(-target + 1, depth, !node.cut))?;
             }
             self.unmake();
             if score >= target {
@@ -184,9 +184,9 @@ impl<G: Goal> Searcher<'_, G> {
             picker.skip_quiets();
             return true;
         }
-        // History pruning: the move has failed again and again. SEE pruning: it gives a man away.
+        // History pruning: the move has failed again and again. SEE pruning: it gives a piece away.
         node.depth <= HISTORY_PRUNE_MAX_DEPTH && candidate.history < -params::history_prune_per_depth() * node.depth
-            || !position.wins_exchange(mv, -params::see_quiet() * depth * depth)
+            || !position.see_ge(mv, -params::see_quiet() * depth * depth)
     }
 
     #[inline(always)]
@@ -198,6 +198,6 @@ impl<G: Goal> Searcher<'_, G> {
         let margin = params::noisy_futility_base() + params::noisy_futility_per_depth() * depth + record;
         let futile = depth <= FUTILITY_MAX_DEPTH && node.eval + margin + position.material_gain(mv) / 4 <= node.alpha;
         futile && !position.in_check() && !position.checks_directly(mv)
-            || !position.wins_exchange(mv, (-params::see_noisy() * node.depth - record).min(0))
+            || !position.see_ge(mv, (-params::see_noisy() * node.depth - record).min(0))
     }
 }

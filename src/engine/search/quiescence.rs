@@ -30,7 +30,7 @@ impl<G: Goal> Searcher<'_, G> {
         node.was_pv = node.entry.was_pv;
         self.evaluate(node);
 
-        // Standing pat: out of check, the mover need not capture at all.
+        // Standing pat: out of check, the side to move need not capture at all.
         let position = node.position;
         node.best_score = node.estimate;
         if node.best_score >= node.beta {
@@ -47,7 +47,7 @@ impl<G: Goal> Searcher<'_, G> {
         }
 
         let (threats, hash_move) = (position.threats(), node.entry.best_move);
-        self.frame(0).attacked = threats.all;
+        self.stack(0).attacked = threats.all;
         let context = self.context(0);
         let mut picker = Picker::all(hash_move);
         if !position.in_check() {
@@ -85,14 +85,14 @@ impl<G: Goal> Searcher<'_, G> {
     fn is_futile_capture(&mut self, node: &mut Node<'_>, mv: Move) -> bool {
         let position = node.position;
         if position.in_check() {
-            return !position.wins_exchange(mv, -params::quiescence_see());
+            return !position.see_ge(mv, -params::quiescence_see());
         }
-        let recapture = self.frame(-1).mv.is_some_and(|last| last.to() == mv.to());
+        let recapture = self.stack(-1).mv.is_some_and(|last| last.to() == mv.to());
         if recapture || mv.promotion().is_some() || position.checks_directly(mv) {
             return false;
         }
         let optimistic = node.eval + params::quiescence_futility();
-        if optimistic <= node.alpha && !position.wins_exchange(mv, 1) {
+        if optimistic <= node.alpha && !position.see_ge(mv, 1) {
             node.best_score = node.best_score.max(Score::estimate(optimistic.0));
             return true;
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level as InstructionSet, Simd, dispatch};
 
 use super::{endings, params};
 use crate::chess::rules::Position;
@@ -24,8 +24,8 @@ pub(super) fn raw_evaluation<S: Simd>(simd: S, evaluator: &mut Evaluator, positi
 }
 
 /// The evaluation outside any search.
-pub fn evaluate(network: Arc<Network>, level: Level, position: &Position) -> Score {
+pub fn evaluate(network: Arc<Network>, instruction_set: InstructionSet, position: &Position) -> Score {
     let mut evaluator = Evaluator::new(network);
     evaluator.reset(position);
-    dispatch!(level, simd => raw_evaluation(simd, &mut evaluator, position))
+    dispatch!(instruction_set, simd => raw_evaluation(simd, &mut evaluator, position))
 }

@@ -8,7 +8,7 @@ use super::goal::Goal;
 use super::node::Node;
 use super::searcher::Searcher;
 use super::table::Entry;
-use super::{Mode, Table, TableKeys, Task, Variation};
+use super::{Mode, TableKeys, Task, TranspositionTable, Variation};
 use crate::chess::rules::{Key, Move, Position};
 use crate::engine::score::{Bound, Depth, MAX_PLY, Score};
 
@@ -19,10 +19,10 @@ fn can_be_recalled(score: Score) -> bool {
 
 /// The exact entries along a search's best lines. An unfinished iteration leaves mere bounds in their place.
 #[derive(Clone, Default)]
-pub struct Landmarks(pub(super) Vec<(Key, Entry)>);
+pub struct PvEntries(pub(super) Vec<(Key, Entry)>);
 
-impl Landmarks {
-    /// The landmarks of `lines`, which are the best among `moves`. `None` unless every line is exact.
+impl PvEntries {
+    /// The PV entries of `lines`, which are the best among `moves`. `None` unless every line is exact.
     pub fn along(keys: TableKeys, root: &Position, moves: &[Move], lines: &[Variation]) -> Option<Self> {
         if lines.iter().any(|line| line.bound != Bound::Exact) {
             return None;
@@ -46,7 +46,7 @@ impl Landmarks {
         Some(Self(entries))
     }
 
-    pub fn restore(&self, table: &Table) {
+    pub fn restore(&self, table: &TranspositionTable) {
         self.0.iter().for_each(|&(key, entry)| table.mark(key, entry));
     }
 }

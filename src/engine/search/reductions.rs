@@ -2,7 +2,7 @@
 
 use super::goal::Goal;
 use super::history::{Arrival, Context};
-use super::node::{Kind, Node, Pv, Query, Scout};
+use super::node::{Kind, Node, NonPv, Pv, Query};
 use super::params;
 use super::searcher::{Searched, Searcher};
 use crate::chess::rules::{Move, Position};
@@ -58,9 +58,9 @@ impl<G: Goal> Searcher<'_, G> {
     /// Hindsight: the parent chose its reduction before seeing this position's evaluation.
     #[inline(always)]
     pub(super) fn revise_reduction(&mut self, node: &mut Node<'_>) {
-        let parent = *self.frame(-1);
+        let parent = *self.stack(-1);
         // Taken, so that a verification search of this same node does not apply it again.
-        self.frame(-1).reduction = 0;
+        self.stack(-1).reduction = 0;
         let Some(parent_eval) = parent.eval else { return };
         let parents_loss = node.eval - -parent_eval;
         if parent.reduction >= 3 && parents_loss < 0 {
@@ -88,7 +88,7 @@ impl<G: Goal> Searcher<'_, G> {
         extension: Depth,
     ) -> Searched {
         let mut child = node.position.clone();
-        self.frame(0).tried = node.tried;
+        self.stack(0).tried = node.tried;
         let reduction = self.reduction::<K>(node, candidate);
         self.make(&mut child, candidate.mv);
         let mut depth = node.depth - 1 + extension;
@@ -98,7 +98,7 @@ impl<G: Goal> Searcher<'_, G> {
             let reduction = reduction - params::reduction_check() * i32::from(child.in_check());
             (score, depth) = self.search_late_move::<K>(node, candidate.mv, &child, depth, reduction)?;
         } else if !K::PV || node.tried > 1 {
-            score = -self.search::<Scout>(&child, Query::reaches(-node.alpha, depth, !node.cut))?;
+            score = -self.search::<NonPv>(&child, Query::reaches(-node.alpha, depth, !node.cut))?;
         }
         if K::PV && (node.tried == 1 || score > node.alpha) {
             // A line that an earlier search followed further is not dropped into quiescence.
@@ -126,9 +126,9 @@ impl<G: Goal> Searcher<'_, G> {
     ) -> Searched<(Score, Depth)> {
         let reduced = (full - reduction / PLY).clamp(1, full + Depth::from(K::PV || node.cut));
         debug_assert!(node.tried > 1 && reduced >= 1);
-        self.frame(-1).reduction = full - reduced;
-        let mut score = -self.search::<Scout>(child, Query::reaches(-node.alpha, reduced, true))?;
-        self.frame(-1).reduction = 0;
+        self.stack(-1).reduction = full - reduced;
+        let mut score = -self.search::<NonPv>(child, Query::reaches(-node.alpha, reduced, true))?;
+        self.stack(-1).reduction = 0;
         if score <= node.alpha {
             return Ok((score, full));
         }
@@ -137,7 +137,7 @@ impl<G: Goal> Searcher<'_, G> {
         let shallower = score < node.best_score + params::shallower_margin() && self.ply > 1;
         let earned = full + Depth::from(deeper) - Depth::from(shallower);
         if earned > reduced {
-            score = -self.search::<Scout>(child, Query::reaches(-node.alpha, earned, !node.cut))?;
+            score = -self.search::<NonPv>(child, Query::reaches(-node.alpha, earned, !node.cut))?;
             if !mv.is_noisy() && score >= node.beta {
                 self.learn_from_research(Arrival::of(node.position, mv), earned);
             }
@@ -154,7 +154,7 @@ impl<G: Goal> Searcher<'_, G> {
             + when(node.cut, params::reduction_cut_node())
             + when(!node.improving, params::reduction_not_improving())
             + when(quiet && node.entry.best_move.is_some_and(Move::is_noisy), params::reduction_noisy_hash_move())
-            + when(self.frame(1).cutoffs > 2, params::reduction_child_cutoffs())
+            + when(self.stack(1).cutoffs > 2, params::reduction_child_cutoffs())
             + when(
                 node.was_pv && node.entry.settles(node.alpha) && node.entry.score < node.alpha,
                 params::reduction_failed_low(),
@@ -170,6 +170,6 @@ impl<G: Goal> Searcher<'_, G> {
             - when(node.was_pv, params::reduction_was_pv())
             - when(node.was_pv && node.entry.depth >= node.depth, params::reduction_deep_entry())
             - candidate.history * params::reduction_history() / 1024
-            - node.doubt * params::reduction_doubt()
+            - node.correction_size * params::reduction_correction()
     }
 }

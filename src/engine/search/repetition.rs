@@ -1,4 +1,4 @@
-//! Repetitions: those that have happened, and those that the mover can bring about.
+//! Repetitions: those that have happened, and those that the side to move can bring about.
 
 use std::sync::LazyLock;
 

@@ -116,7 +116,7 @@ impl<G: Goal> Searcher<'_, G> {
         let context = self.context(0);
         moves.sort_by_cached_key(|root| {
             let (position, mv) = (node.position, root.mv);
-            let class = if mv.is_noisy() { if position.wins_exchange(mv, 0) { 1 } else { -1 } } else { 0 };
+            let class = if mv.is_noisy() { if position.see_ge(mv, 0) { 1 } else { -1 } } else { 0 };
             let score =
                 if mv.is_noisy() { position.material_gain(mv) } else { self.histories.quiet(position, &context, mv) };
             Reverse((root.score().or(root.last_score), class, score))

@@ -11,7 +11,7 @@ use super::history::{Arrival, Context, Histories};
 use super::optimism::Optimism;
 use super::reductions::Logarithms;
 use super::repetition::Repetitions;
-use super::{Progress, Table, TableKeys, Task};
+use super::{Progress, TableKeys, Task, TranspositionTable};
 use crate::chess::rules::{Key, Move, Position};
 use crate::engine::nnue::{Evaluator, Network};
 use crate::engine::score::{Depth, MAX_PLY, Ply, Score};
@@ -22,9 +22,9 @@ const POLL_INTERVAL: u64 = 512;
 /// The first iteration may run this far past a limit, so that the move has been looked at.
 const GRACE_NODES: u64 = 4096;
 pub const HEARTBEAT: Duration = Duration::from_secs(1);
-/// Frames wrap around, so those "before the root" are blank ones that no line is long enough to reach.
-const FRAMES: usize = 256;
-const _: () = assert!(MAX_PLY + 8 < FRAMES);
+/// The stack wraps around, so the entries "before the root" are blank ones that no line is long enough to reach.
+const STACK_SIZE: usize = 256;
+const _: () = assert!(MAX_PLY + 8 < STACK_SIZE);
 
 /// A searcher's part in a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ pub type Searched<T = Score> = Result<T, Stopped>;
 
 /// What a node leaves for the nodes around it.
 #[derive(Clone, Copy)]
-pub(super) struct Frame {
+pub(super) struct StackEntry {
     /// The corrected evaluation. There is none in check.
     pub eval: Option<Score>,
     /// The move being searched. `None` is a null move.
@@ -60,7 +60,7 @@ pub(super) struct Frame {
     pub was_pv: bool,
 }
 
-impl Frame {
+impl StackEntry {
     const BLANK: Self = Self {
         eval: None,
         mv: None,
@@ -77,7 +77,7 @@ impl Frame {
 pub struct ThreadData {
     histories: LargeBuffer<Histories>,
     evaluator: Evaluator,
-    variations: Vec<ArrayVec<Move, FRAMES>>,
+    variations: Vec<ArrayVec<Move, STACK_SIZE>>,
     logarithms: Logarithms,
 }
 
@@ -86,7 +86,7 @@ impl ThreadData {
         let mut data = Self {
             histories: LargeBuffer::zeroed(1)?,
             evaluator: Evaluator::new(network),
-            variations: vec![ArrayVec::new(); FRAMES],
+            variations: vec![ArrayVec::new(); STACK_SIZE],
             logarithms: Logarithms::new(),
         };
         // Touches the memory, so that no search has to.
@@ -102,15 +102,15 @@ impl ThreadData {
 pub(super) struct Searcher<'a, G> {
     pub goal: G,
     pub task: &'a Task<'a>,
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub keys: TableKeys,
     pub histories: &'a mut Histories,
     pub evaluator: &'a mut Evaluator,
     /// The principal variation from each ply.
-    pub variations: &'a mut [ArrayVec<Move, FRAMES>],
+    pub variations: &'a mut [ArrayVec<Move, STACK_SIZE>],
     pub logarithms: Logarithms,
     pub repetitions: Repetitions,
-    frames: [Frame; FRAMES],
+    stack: [StackEntry; STACK_SIZE],
     pub ply: Ply,
     pub root_depth: Depth,
     pub selective_depth: Ply,
@@ -142,7 +142,7 @@ impl<'a, G> Searcher<'a, G> {
             variations: &mut data.variations,
             logarithms: data.logarithms,
             repetitions: Repetitions::new(task.game),
-            frames: [Frame::BLANK; FRAMES],
+            stack: [StackEntry::BLANK; STACK_SIZE],
             ply: 0,
             root_depth: 0,
             selective_depth: 0,
@@ -159,17 +159,17 @@ impl<'a, G> Searcher<'a, G> {
         }
     }
 
-    /// The frame `offset` plies from the current node: negative for its ancestors.
+    /// The stack entry `offset` plies from the current node: negative for its ancestors.
     #[inline(always)]
-    pub fn frame(&mut self, offset: isize) -> &mut Frame {
-        &mut self.frames[self.ply.wrapping_add_signed(offset) % FRAMES]
+    pub fn stack(&mut self, offset: isize) -> &mut StackEntry {
+        &mut self.stack[self.ply.wrapping_add_signed(offset) % STACK_SIZE]
     }
 
     /// The history context of the node `offset` plies from the current one.
     #[inline(always)]
     pub fn context(&mut self, offset: isize) -> Context {
-        let earlier = [self.frame(offset - 1).arrival, self.frame(offset - 2).arrival, self.frame(offset - 4).arrival];
-        Context { attacked: self.frame(offset).attacked, earlier }
+        let earlier = [self.stack(offset - 1).arrival, self.stack(offset - 2).arrival, self.stack(offset - 4).arrival];
+        Context { attacked: self.stack(offset).attacked, earlier }
     }
 
     /// The table's key for the current node.
@@ -203,7 +203,7 @@ impl<'a, G> Searcher<'a, G> {
 
     #[inline(always)]
     pub fn make_null(&mut self, position: &mut Position) {
-        debug_assert!(self.frame(-1).mv.is_some(), "two null moves in a row");
+        debug_assert!(self.stack(-1).mv.is_some(), "two null moves in a row");
         self.note_move(None, Arrival::NONE);
         position.pass();
         self.table.prefetch(self.table_key(position));
@@ -217,13 +217,13 @@ impl<'a, G> Searcher<'a, G> {
 
     #[inline(always)]
     fn note_move(&mut self, mv: Option<Move>, arrival: Arrival) {
-        let frame = self.frame(0);
-        (frame.mv, frame.arrival) = (mv, arrival);
+        let entry = self.stack(0);
+        (entry.mv, entry.arrival) = (mv, arrival);
         self.nodes += 1;
         self.ply += 1;
     }
 
-    /// What a draw is worth to the current node's mover.
+    /// What a draw is worth to the current node's side to move.
     #[inline(always)]
     pub fn draw_score(&self) -> Score {
         Score(if self.ply.is_multiple_of(2) { -self.task.contempt } else { self.task.contempt })

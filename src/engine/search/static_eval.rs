@@ -16,7 +16,7 @@ impl<G: Goal> Searcher<'_, G> {
     pub(super) fn evaluate(&mut self, node: &mut Node<'_>) {
         let position = node.position;
         if position.in_check() {
-            self.frame(0).eval = None;
+            self.stack(0).eval = None;
             return;
         }
         let raw = match node.entry.raw_eval {
@@ -28,12 +28,12 @@ impl<G: Goal> Searcher<'_, G> {
         let hopeful = raw.0 + self.optimism.bonus(position, self.ply);
         let faded = hopeful * (FADE_PLIES - i32::from(position.halfmoves()).min(FADE_PLIES / 2)) / FADE_PLIES;
         node.eval = Score::estimate(faded + correction);
-        node.doubt = correction.abs();
+        node.correction_size = correction.abs();
 
         let searched = !node.entry.score.is_decisive() && node.excluded.is_none() && node.entry.settles(node.eval);
         node.estimate = if searched { node.entry.score } else { node.eval };
-        node.improving = self.frame(-2).eval.or(self.frame(-4).eval).is_some_and(|earlier| node.eval > earlier);
-        self.frame(0).eval = Some(node.eval);
+        node.improving = self.stack(-2).eval.or(self.stack(-4).eval).is_some_and(|earlier| node.eval > earlier);
+        self.stack(0).eval = Some(node.eval);
     }
 
     #[inline(always)]
@@ -47,13 +47,13 @@ impl<G: Goal> Searcher<'_, G> {
         raw
     }
 
-    /// Finds the opponent's threats, and leaves in the frames what the node's children will look for.
+    /// Finds the opponent's threats, and leaves on the stack what the node's children will look for.
     #[inline(always)]
     pub(super) fn prepare_children(&mut self, node: &Node<'_>) -> Threats {
         let threats = node.position.threats();
-        let frame = self.frame(0);
-        (frame.attacked, frame.was_pv, frame.tried) = (threats.all, node.was_pv, 0);
-        self.frame(2).cutoffs = 0;
+        let entry = self.stack(0);
+        (entry.attacked, entry.was_pv, entry.tried) = (threats.all, node.was_pv, 0);
+        self.stack(2).cutoffs = 0;
         threats
     }
 }

@@ -18,7 +18,8 @@ const WAYS: usize = 3;
 const GENERATIONS: u8 = 32;
 /// Depths are stored from this one up, and zero marks an empty slot.
 const DEPTH_OFFSET: Depth = -2;
-/// Evaluations are stored with this bit flipped, so that zero means none. An empty slot matches a key that ends in zeros.
+/// Evaluations are stored with this bit flipped, so that zero means none. An empty slot matches a key that ends in
+/// zeros.
 const EVAL_FLIP: u16 = 1 << 15;
 /// Where `Entry::pack` puts the evaluation.
 const EVAL_BITS: u64 = 0xffff << 32;
@@ -122,12 +123,12 @@ impl Entry {
     }
 }
 
-pub struct Table {
+pub struct TranspositionTable {
     clusters: LargeBuffer<Cluster>,
     generation: AtomicU8,
 }
 
-impl Table {
+impl TranspositionTable {
     /// The memory is only reserved. `clear` touches it, so that no search has to.
     pub fn new(megabytes: usize) -> io::Result<Self> {
         let clusters = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Cluster>());
@@ -213,7 +214,8 @@ impl Table {
         if data == 0 { Depth::MIN } else { Entry::unpack(data).depth - DEPTH_PER_SEARCH * self.searches_since(data) }
     }
 
-    /// Stores an exact entry, unless a deeper one is there. One ply deeper with another score is an unfinished iteration.
+    /// Stores an exact entry, unless a deeper one is there. One ply deeper with another score is an unfinished
+    /// iteration.
     pub(super) fn mark(&self, key: Key, entry: Entry) {
         let old = self.probe(key);
         if old.bound != Some(Bound::Exact) || old.depth <= entry.depth + Depth::from(old.score != entry.score) {
@@ -286,7 +288,7 @@ mod tests {
 
     #[test]
     fn an_entry_comes_back_whole_until_cleared() {
-        let mut table = Table::new(3).unwrap();
+        let mut table = TranspositionTable::new(3).unwrap();
         let stored = Entry { was_pv: true, ..entry(200, 0xffff) };
         table.store(u64::MAX, stored);
         assert_eq!((table.probe(u64::MAX), table.probe(u64::MAX - 1)), (stored, Entry::MISSING));
@@ -296,7 +298,7 @@ mod tests {
 
     #[test]
     fn an_empty_slot_tells_nothing_even_to_a_key_that_matches_it() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         assert!(matches!(table.probe(0), Entry { best_move: None, bound: None, raw_eval: None, .. }));
         table.store(0, entry(5, 1));
         assert_eq!(table.probe(0), entry(5, 1));
@@ -304,7 +306,7 @@ mod tests {
 
     #[test]
     fn a_fail_low_keeps_the_stored_move() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         table.store(7, entry(5, 0x1234));
         table.store(7, entry(6, 0));
         assert_eq!(table.probe(7), entry(6, 0x1234));
@@ -312,7 +314,7 @@ mod tests {
 
     #[test]
     fn a_deep_entry_survives_only_while_current() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         table.store(7, entry(12, 1));
         table.store(7, entry(2, 1));
         assert_eq!(table.probe(7).depth, 12);
@@ -323,7 +325,7 @@ mod tests {
 
     #[test]
     fn a_full_cluster_evicts_its_shallowest_entry() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         for (key, depth) in [(1, 9), (2, 3), (3, 7), (4, 1)] {
             table.store(key, entry(depth, 1));
         }

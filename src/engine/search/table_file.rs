@@ -11,7 +11,7 @@ use std::path::Path;
 use self::merge::{Clusters, merge};
 pub use self::upgrade::lines_under_first_keys;
 use super::table::{CLUSTER_BYTES, Entry, Snapshot};
-use super::{Landmarks, Table};
+use super::{PvEntries, TranspositionTable};
 use crate::chess::rules::Key;
 use crate::engine::nnue::Network;
 use crate::system::replacement::{IfBusy, Replacement};
@@ -20,7 +20,7 @@ use crate::system::storage::{has_contents, is_read_only, open_regular};
 const MAGIC: &[u8; 8] = b"PASSHASH";
 const VERSION: u32 = 1;
 const HEADER_BYTES: usize = 32;
-const LANDMARK_BYTES: usize = 16;
+const PV_ENTRY_BYTES: usize = 16;
 const CHECKSUM_BYTES: usize = 4;
 /// Files are streamed in pieces of this size, so that no table needs memory for a second copy.
 const CHUNK_BYTES: usize = 1 << 20;
@@ -67,7 +67,7 @@ impl Provenance {
 struct Header {
     provenance: Provenance,
     clusters: u64,
-    landmarks: u32,
+    pv_entries: u32,
     generation: u8,
 }
 
@@ -75,7 +75,7 @@ impl Header {
     fn to_bytes(&self) -> Vec<u8> {
         let (low, high) = (self.clusters as u32, (self.clusters >> 32) as u32);
         let last = u32::from_le_bytes([self.generation, self.provenance.is_embedded.into(), 0, 0]);
-        let words = [VERSION, self.provenance.checksum, low, high, self.landmarks, last];
+        let words = [VERSION, self.provenance.checksum, low, high, self.pv_entries, last];
         MAGIC.iter().copied().chain(words.into_iter().flat_map(u32::to_le_bytes)).collect()
     }
 
@@ -83,7 +83,7 @@ impl Header {
         let mut bytes = Vec::new();
         file.take(HEADER_BYTES as u64).read_to_end(&mut bytes)?;
         let (found, expected) = (bytes.len() as u64, HEADER_BYTES as u128);
-        let [_, _, version, checksum, low, high, landmarks, last] = match bytes.as_chunks().0 {
+        let [_, _, version, checksum, low, high, pv_entries, last] = match bytes.as_chunks().0 {
             _ if !bytes.starts_with(MAGIC) => return Err(TableFileError::Foreign),
             words => <[[u8; 4]; 8]>::try_from(words).map_err(|_| TableFileError::Truncated { found, expected })?,
         }
@@ -93,7 +93,12 @@ impl Header {
         }
         let clusters = u64::from(high) << 32 | u64::from(low);
         let [generation, is_embedded, ..] = last.to_le_bytes();
-        Ok(Self { provenance: Provenance { checksum, is_embedded: is_embedded != 0 }, clusters, landmarks, generation })
+        Ok(Self {
+            provenance: Provenance { checksum, is_embedded: is_embedded != 0 },
+            clusters,
+            pv_entries,
+            generation,
+        })
     }
 
     fn megabytes(&self) -> u64 {
@@ -102,7 +107,7 @@ impl Header {
 
     fn file_bytes(&self) -> u128 {
         let body =
-            u128::from(self.clusters) * CLUSTER_BYTES as u128 + u128::from(self.landmarks) * LANDMARK_BYTES as u128;
+            u128::from(self.clusters) * CLUSTER_BYTES as u128 + u128::from(self.pv_entries) * PV_ENTRY_BYTES as u128;
         body + (HEADER_BYTES + CHECKSUM_BYTES) as u128
     }
 }
@@ -113,8 +118,8 @@ fn read_array<const N: usize>(source: &mut impl Read) -> io::Result<[u8; N]> {
     Ok(bytes)
 }
 
-/// The deepest landmark of each position. An old one that the table has searched well past would only hold it back.
-fn merge_landmarks(mut old: Vec<(Key, Entry)>, new: &Landmarks, table: &Table) -> BTreeMap<Key, Entry> {
+/// The deepest PV entry of each position. An old one that the table has searched well past would only hold it back.
+fn merge_pv_entries(mut old: Vec<(Key, Entry)>, new: &PvEntries, table: &TranspositionTable) -> BTreeMap<Key, Entry> {
     old.retain(|(key, entry)| table.probe(*key).depth <= entry.depth + 1);
     // Of two equal ones the new wins, and among the new the first, which lies on the better line.
     old.extend(new.0.iter().rev());
@@ -135,8 +140,8 @@ impl TableFile {
     /// that cannot be read is refused, not replaced.
     pub fn save(
         path: &Path,
-        table: &Table,
-        landmarks: &Landmarks,
+        table: &TranspositionTable,
+        pv_entries: &PvEntries,
         provenance: Provenance,
     ) -> Result<u64, TableFileError> {
         if is_read_only(path) {
@@ -145,12 +150,12 @@ impl TableFile {
         // First, so that no other process saves between our reading and our writing.
         let mut replacement = Replacement::begin(path, IfBusy::Wait)?;
         let old = has_contents(path).then(|| Self::open(path, provenance)).transpose()?;
-        let landmarks =
-            merge_landmarks(old.as_ref().map(Self::landmarks).transpose()?.unwrap_or_default(), landmarks, table);
+        let pv_entries =
+            merge_pv_entries(old.as_ref().map(Self::pv_entries).transpose()?.unwrap_or_default(), pv_entries, table);
         let (new_count, old_count) =
             (table.snapshots().len() as u64, old.as_ref().map_or(0, |old| old.header.clusters));
         let (clusters, generation) = (new_count.max(old_count), table.generation());
-        let header = Header { provenance, clusters, landmarks: landmarks.len() as u32, generation };
+        let header = Header { provenance, clusters, pv_entries: pv_entries.len() as u32, generation };
 
         // The file counted its generations in another process.
         let renew = |data| if data == 0 { 0 } else { Entry::unpack(data).pack(generation) };
@@ -171,7 +176,7 @@ impl TableFile {
                 Ok(())
             },
         )?;
-        bytes.extend(landmarks.iter().flat_map(|(key, entry)| [*key, entry.pack(0)]).flat_map(u64::to_le_bytes));
+        bytes.extend(pv_entries.iter().flat_map(|(key, entry)| [*key, entry.pack(0)]).flat_map(u64::to_le_bytes));
         checksum.update(&bytes);
         bytes.extend(checksum.finalize().to_le_bytes());
         replacement.write_all(&bytes)?;
@@ -230,18 +235,18 @@ impl TableFile {
             .map(move |_| Ok(Snapshot::from_bytes(read_array(&mut source)?).without_evaluations())))
     }
 
-    fn landmarks(&self) -> io::Result<Vec<(Key, Entry)>> {
+    fn pv_entries(&self) -> io::Result<Vec<(Key, Entry)>> {
         let mut source = self.read_from(HEADER_BYTES as u64 + self.header.clusters * CLUSTER_BYTES as u64)?;
         let mut word = || read_array(&mut source).map(u64::from_le_bytes);
-        (0..self.header.landmarks).map(|_| Ok((word()?, Entry::unpack(word()?)))).collect()
+        (0..self.header.pv_entries).map(|_| Ok((word()?, Entry::unpack(word()?)))).collect()
     }
 
     /// Fills an empty table of any size.
-    pub fn load_into(self, table: &mut Table) -> io::Result<()> {
+    pub fn load_into(self, table: &mut TranspositionTable) -> io::Result<()> {
         let mut clusters = self.clusters()?;
         let next = || clusters.next().unwrap_or_else(|| Err(io::ErrorKind::UnexpectedEof.into()));
         table.refill(self.header.clusters, self.header.generation, next)?;
-        self.landmarks()?.into_iter().for_each(|(key, entry)| table.mark(key, entry));
+        self.pv_entries()?.into_iter().for_each(|(key, entry)| table.mark(key, entry));
         Ok(())
     }
 }
@@ -265,31 +270,31 @@ mod tests {
     }
 
     #[test]
-    fn deep_entries_and_landmarks_reach_a_table_of_any_size() {
+    fn deep_entries_and_pv_entries_reach_a_table_of_any_size() {
         let (folder, saved, mut rng) =
-            (tempfile::tempdir().unwrap(), Table::new(3).unwrap(), fastrand::Rng::with_seed(1));
+            (tempfile::tempdir().unwrap(), TranspositionTable::new(3).unwrap(), fastrand::Rng::with_seed(1));
         (0..500_000).for_each(|_| saved.store(rng.u64(..), entry(1)));
         let keys: Vec<u64> = (0..200).map(|_| rng.u64(..)).chain([1, u64::MAX]).collect();
         keys.iter().for_each(|&key| saved.store(key, entry(20)));
-        let (path, landmark) = (folder.path().join("hash"), (rng.u64(..), entry(30)));
-        TableFile::save(&path, &saved, &Landmarks(vec![landmark]), NETWORK).unwrap();
+        let (path, pv_entry) = (folder.path().join("hash"), (rng.u64(..), entry(30)));
+        TableFile::save(&path, &saved, &PvEntries(vec![pv_entry]), NETWORK).unwrap();
         for megabytes in [1, 2, 3, 7] {
-            let mut table = Table::new(megabytes).unwrap();
+            let mut table = TranspositionTable::new(megabytes).unwrap();
             TableFile::open(&path, NETWORK).unwrap().load_into(&mut table).unwrap();
             assert!(keys.iter().all(|&key| table.probe(key) == entry(20)), "{megabytes} MB");
-            assert_eq!(table.probe(landmark.0), landmark.1);
+            assert_eq!(table.probe(pv_entry.0), pv_entry.1);
         }
     }
 
     #[test]
     fn a_later_releases_network_keeps_the_searches_and_an_unrelated_one_is_refused() {
-        let (folder, saved) = (tempfile::tempdir().unwrap(), Table::new(1).unwrap());
+        let (folder, saved) = (tempfile::tempdir().unwrap(), TranspositionTable::new(1).unwrap());
         let path = folder.path().join("hash");
         saved.store(1, Entry { raw_eval: Some(Score(33)), ..entry(20) });
-        TableFile::save(&path, &saved, &Landmarks::default(), NETWORK).unwrap();
+        TableFile::save(&path, &saved, &PvEntries::default(), NETWORK).unwrap();
         let open = |checksum, is_embedded| TableFile::open(&path, Provenance { checksum, is_embedded });
         for (checksum, is_embedded) in [(8, true), (7, false)] {
-            let mut table = Table::new(1).unwrap();
+            let mut table = TranspositionTable::new(1).unwrap();
             open(checksum, is_embedded).unwrap().load_into(&mut table).unwrap();
             assert_eq!(table.probe(1), entry(20));
         }
@@ -303,17 +308,17 @@ mod tests {
             let (path, shared) = (folder.path().join("hash"), rng.u64(..));
             let mut keys = vec![(shared, 30)];
             for (megabytes, depth) in sizes.into_iter().zip([30, 10]) {
-                let table = Table::new(megabytes).unwrap();
+                let table = TranspositionTable::new(megabytes).unwrap();
                 for key in (0..500).map(|_| rng.u64(..)) {
                     table.store(key, entry(depth));
                     keys.push((key, depth));
                 }
                 table.store(shared, entry(depth));
-                let landmark = (rng.u64(..), entry(depth + 1));
-                keys.push((landmark.0, depth + 1));
-                TableFile::save(&path, &table, &Landmarks(vec![landmark]), NETWORK).unwrap();
+                let pv_entry = (rng.u64(..), entry(depth + 1));
+                keys.push((pv_entry.0, depth + 1));
+                TableFile::save(&path, &table, &PvEntries(vec![pv_entry]), NETWORK).unwrap();
             }
-            let (file, mut table) = (TableFile::open(&path, NETWORK).unwrap(), Table::new(3).unwrap());
+            let (file, mut table) = (TableFile::open(&path, NETWORK).unwrap(), TranspositionTable::new(3).unwrap());
             assert_eq!(file.megabytes(), sizes[0].max(sizes[1]) as u64);
             file.load_into(&mut table).unwrap();
             assert!(keys.iter().all(|&(key, depth)| table.probe(key) == entry(depth)), "{sizes:?}");
@@ -323,13 +328,13 @@ mod tests {
     #[test]
     fn a_full_file_loses_nothing_by_a_trip_through_a_smaller_table() {
         let (folder, full, mut rng) =
-            (tempfile::tempdir().unwrap(), Table::new(2).unwrap(), fastrand::Rng::with_seed(1));
-        let (path, mut small) = (folder.path().join("hash"), Table::new(1).unwrap());
+            (tempfile::tempdir().unwrap(), TranspositionTable::new(2).unwrap(), fastrand::Rng::with_seed(1));
+        let (path, mut small) = (folder.path().join("hash"), TranspositionTable::new(1).unwrap());
         (0..400_000).for_each(|_| full.store(rng.u64(..), entry(rng.i32(1..30))));
-        TableFile::save(&path, &full, &Landmarks::default(), NETWORK).unwrap();
+        TableFile::save(&path, &full, &PvEntries::default(), NETWORK).unwrap();
         let before = std::fs::read(&path).unwrap();
         TableFile::open(&path, NETWORK).unwrap().load_into(&mut small).unwrap();
-        TableFile::save(&path, &small, &Landmarks::default(), NETWORK).unwrap();
+        TableFile::save(&path, &small, &PvEntries::default(), NETWORK).unwrap();
         let changed = before
             .chunks(CLUSTER_BYTES)
             .zip(std::fs::read(&path).unwrap().chunks(CLUSTER_BYTES))
@@ -341,7 +346,7 @@ mod tests {
 
     #[test]
     fn a_header_counts_past_32_bits() {
-        let header = Header { provenance: NETWORK, clusters: 5 << 32, landmarks: 1, generation: 0 };
+        let header = Header { provenance: NETWORK, clusters: 5 << 32, pv_entries: 1, generation: 0 };
         let mut file = tempfile::tempfile().unwrap();
         file.write_all(&header.to_bytes()).and_then(|()| file.rewind()).unwrap();
         assert_eq!(Header::read(&file).unwrap().file_bytes(), (160 << 32) + 52);

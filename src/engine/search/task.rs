@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU64, Ordering::Relaxed};
 
 use super::root::RootMove;
-use super::{DEFAULT_OPTIMISM, SearchLimits, Signals, Table, TableKeys};
+use super::{DEFAULT_OPTIMISM, SearchLimits, Signals, TableKeys, TranspositionTable};
 use crate::chess::rules::{Move, Position};
 use crate::engine::score::{Bound, Depth, Ply, Score};
 use crate::engine::tablebase::{Tablebases, Verdict};
@@ -48,14 +48,14 @@ pub struct Task<'a> {
     pub(super) game: &'a [Position],
     /// Never empty. Moves that the tablebases rank higher come first.
     pub(super) root_moves: Vec<RootMove>,
-    pub(super) table: &'a Table,
+    pub(super) table: &'a TranspositionTable,
     pub(super) signals: &'a Signals,
     /// For probing inside the tree.
     pub(super) tablebases: Option<&'a Tablebases>,
     pub limits: SearchLimits,
     /// How many best lines to find.
     pub lines: usize,
-    /// How much worse than even a draw is for the root's mover.
+    /// How much worse than even a draw is for the root's side to move.
     pub contempt: i32,
     /// The size of the optimism, in `Score` units.
     pub optimism: u32,
@@ -73,7 +73,7 @@ pub struct Task<'a> {
 
 impl<'a> Task<'a> {
     /// A search among `moves`, which must be legal and at least one, in the last position of `game`.
-    pub fn new(game: &'a [Position], moves: &[Move], table: &'a Table, signals: &'a Signals) -> Self {
+    pub fn new(game: &'a [Position], moves: &[Move], table: &'a TranspositionTable, signals: &'a Signals) -> Self {
         Self {
             game,
             root_moves: moves.iter().map(|&mv| RootMove::new(mv)).collect(),
@@ -158,7 +158,7 @@ mod tests {
 
     #[test]
     fn a_majority_of_the_threads_ends_a_search_once_it_is_on_the_clock() {
-        let (game, table) = ([Position::default()], Table::new(1).unwrap());
+        let (game, table) = ([Position::default()], TranspositionTable::new(1).unwrap());
         for (threads, majority) in [(1, 1), (2, 2), (3, 2), (8, 5)] {
             let signals = Signals::new(true);
             let task = Task::new(&game, &game[0].legal_moves(), &table, &signals);

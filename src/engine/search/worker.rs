@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level as InstructionSet, dispatch};
 
 use super::goal::{BestMove, Goal};
 use super::hunt::{Hunt, Hunter};
@@ -42,10 +42,10 @@ impl Worker {
     }
 
     /// Searches until the task ends, and returns the best lines.
-    pub fn search(&mut self, level: Level, task: &Task<'_>, duty: Duty) -> Vec<Variation> {
+    pub fn search(&mut self, instruction_set: InstructionSet, task: &Task<'_>, duty: Duty) -> Vec<Variation> {
         let (hunt, last_score) = (Hunt::new(&mut self.hunter), self.last_score);
         let data = &mut self.data;
-        let lines = dispatch!(level, simd => Searcher::new(BestMove(simd), data, task, duty).deepen(hunt, last_score));
+        let lines = dispatch!(instruction_set, simd => Searcher::new(BestMove(simd), data, task, duty).deepen(hunt, last_score));
         self.last_score = lines.first().map(|line| line.score);
         lines
     }

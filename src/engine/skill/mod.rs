@@ -24,7 +24,7 @@ use self::settings::SkillSettings;
 use self::shallow_search::ShallowSearch;
 use crate::chess::rules::{Game, Move};
 use crate::engine::nnue::{Evaluator, Network};
-use crate::engine::search::{Pool, SearchLimits, Signals, Table, Task, Variation};
+use crate::engine::search::{Pool, SearchLimits, Signals, Task, TranspositionTable, Variation};
 use crate::engine::time::Budget;
 
 const TABLE_MEGABYTES: usize = 1;
@@ -57,7 +57,7 @@ pub struct SkillPlayer {
     instruction_set: InstructionSet,
     evaluator: Evaluator,
     pool: Pool,
-    table: Table,
+    table: TranspositionTable,
     repertoire: Repertoire,
 }
 
@@ -67,7 +67,7 @@ impl SkillPlayer {
             instruction_set: InstructionSet::new(),
             evaluator: Evaluator::new(Arc::clone(network)),
             pool: Pool::new(1, network)?,
-            table: Table::new(TABLE_MEGABYTES)?,
+            table: TranspositionTable::new(TABLE_MEGABYTES)?,
             repertoire: Repertoire::embedded(),
         })
     }

@@ -18,7 +18,7 @@ pub fn offence(position: &Position, mv: Move) -> i32 {
     }
     let attackers = position.attackers(mv.from(), occupied) & position.by_color(!side);
     let (file, is_at_home) = (mv.to().file(), side.relative_rank(mv.from().rank()) == Rank::First);
-    match (position.mover(mv), file) {
+    match (position.moved_role(mv), file) {
         (Role::King, _) if position.in_check() => 1,
         (Role::King, _) => 3,
         _ if attackers.any() => 0,

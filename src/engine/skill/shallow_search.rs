@@ -74,11 +74,11 @@ impl<'a> ShallowSearch<'a> {
     fn habit(&self, mv: Move) -> i32 {
         // Against a bare king, a waiting move and then the king's step looks as good as the step now, for ever.
         if self.settings.mops_up {
-            return (self.game.position().mover(mv) == Role::King).into();
+            return (self.game.position().moved_role(mv) == Role::King).into();
         }
         let last = self.game.moves().last().copied().flatten();
         let takes_back = last.is_some_and(|last| last.is_capture() && last.to() == mv.to());
-        if takes_back && self.game.position().wins_exchange(mv, 1) {
+        if takes_back && self.game.position().see_ge(mv, 1) {
             2 * self.settings.misjudgement + RECAPTURE_HABIT
         } else {
             -self.settings.misjudgement * principles::offence(self.game.position(), mv) / 2
@@ -115,9 +115,8 @@ impl<'a> ShallowSearch<'a> {
         }
 
         let count = moves.len();
-        moves.retain(|&mut mv| {
-            (every_move || position.wins_exchange(mv, 0)) && self.settings.notices(position, last, mv, ply)
-        });
+        moves
+            .retain(|&mut mv| (every_move || position.see_ge(mv, 0)) && self.settings.notices(position, last, mv, ply));
         // A move that is not looked at is taken to leave things as they are.
         let standing = if every_move && moves.len() == count { -Score::INFINITE } else { self.judge(position) };
         let mut best = (standing, Line::new());
@@ -158,6 +157,6 @@ impl<'a> ShallowSearch<'a> {
 
 /// The biggest captures first, each by its least piece.
 fn in_order(position: &Position, mut moves: MoveList) -> MoveList {
-    moves.sort_by_key(|&mv| (Reverse(position.material_gain(mv)), position.mover(mv)));
+    moves.sort_by_key(|&mv| (Reverse(position.material_gain(mv)), position.moved_role(mv)));
     moves
 }

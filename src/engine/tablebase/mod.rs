@@ -15,23 +15,23 @@ pub use self::ranking::Verdict;
 use crate::chess::rules::Position;
 use crate::engine::score::{Depth, Ply, Score};
 
-/// The most men that any Syzygy table has.
-pub const MAX_MEN: usize = 7;
+/// The most pieces that any Syzygy table has.
+pub const MAX_PIECES: usize = 7;
 
 /// When the tables are asked, and how their answers are read.
 #[derive(Clone, Copy, Debug)]
 pub struct Probing {
     /// The largest tables in use are the slowest, so they are probed only with this much depth left.
     pub depth: Depth,
-    /// Positions with more men are never probed.
-    pub men: usize,
+    /// Positions with more pieces are never probed.
+    pub pieces: usize,
     /// Whether a win that the fifty-move rule spoils is a draw.
     pub fifty_move_rule: bool,
 }
 
 impl Default for Probing {
     fn default() -> Self {
-        Self { depth: 1, men: MAX_MEN, fifty_move_rule: true }
+        Self { depth: 1, pieces: MAX_PIECES, fifty_move_rule: true }
     }
 }
 
@@ -49,12 +49,12 @@ pub struct Tablebases {
     faults: Mutex<Faults>,
 }
 
-/// Every table that is probed stays open, and the usual limit is below the size of a six-man set.
+/// Every table that is probed stays open, and the usual limit is below the size of a six-piece set.
 #[cfg(unix)]
 fn allow_open_files() {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-    /// The whole seven-man set has about 3,000 files.
+    /// The whole seven-piece set has about 3,000 files.
     const OPEN_FILES: u64 = 4096;
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
     let wanted = maximum.map_or(OPEN_FILES, |most| most.min(OPEN_FILES));
@@ -94,7 +94,7 @@ impl Tablebases {
         self.files
     }
 
-    pub fn max_men(&self) -> usize {
+    pub fn max_pieces(&self) -> usize {
         self.tables.max_pieces()
     }
 
@@ -124,19 +124,19 @@ impl Tablebases {
     }
 
     #[inline(always)]
-    fn men_in_use(&self) -> usize {
-        self.max_men().min(self.probing.men)
+    fn pieces_in_use(&self) -> usize {
+        self.max_pieces().min(self.probing.pieces)
     }
 
     #[inline(always)]
     pub fn may_cover(&self, position: &Position) -> bool {
-        position.occupied().count() <= self.men_in_use() && position.castling_rooks().is_empty()
+        position.occupied().count() <= self.pieces_in_use() && position.castling_rooks().is_empty()
     }
 
     /// Whether a probe is worth its time at a node with `depth` left.
     #[inline(always)]
     pub fn pays(&self, position: &Position, depth: Depth) -> bool {
-        self.may_cover(position) && (depth >= self.probing.depth || position.occupied().count() < self.men_in_use())
+        self.may_cover(position) && (depth >= self.probing.depth || position.occupied().count() < self.pieces_in_use())
     }
 
     fn probe_wdl(&self, position: &Position) -> Option<Wdl> {

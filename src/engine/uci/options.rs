@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::engine::skill::SkillLevel;
-use crate::engine::tablebase::MAX_MEN;
+use crate::engine::tablebase::MAX_PIECES;
 use crate::engine::{
     DEFAULT_BOOK_DEPTH, DEFAULT_HASH_MEGABYTES, DEFAULT_MOVE_OVERHEAD, DEFAULT_OPTIMISM, MAX_CONTEMPT,
     MAX_HASH_MEGABYTES, MAX_OPTIMISM, MAX_THREADS, Opponent, Setting,
@@ -101,7 +101,7 @@ pub fn declarations() -> Vec<Declaration> {
         option("SyzygyProbeDepth", count(1, MAX_PROBE_DEPTH), |value| {
             Engine(Setting::SyzygyProbeDepth(value.number as u8))
         }),
-        option("SyzygyProbeLimit", from_zero(MAX_MEN as i64, MAX_MEN as i64), |value| {
+        option("SyzygyProbeLimit", from_zero(MAX_PIECES as i64, MAX_PIECES as i64), |value| {
             Engine(Setting::SyzygyProbeLimit(value.number as usize))
         }),
         option("Syzygy50MoveRule", ON, |value| Engine(Setting::Syzygy50MoveRule(value.is_on()))),

@@ -4,7 +4,7 @@ use std::io;
 use std::ops::ControlFlow;
 
 use crossbeam_channel::Receiver;
-use fearless_simd::Level;
+use fearless_simd::Level as InstructionSet;
 use shakmaty::Color;
 
 use super::input::{InputLine, MAX_LINE_BYTES};
@@ -176,7 +176,7 @@ impl Session {
     }
 
     fn bench(&mut self, depth: u8) {
-        self.run_job(move |core, signals| match bench::run(core.network(), Level::new(), depth, signals) {
+        self.run_job(move |core, signals| match bench::run(core.network(), InstructionSet::new(), depth, signals) {
             Ok(_) if signals.is_stopped() => "info string bench stopped".into(),
             Ok(statistics) => bench::summary(&statistics),
             Err(error) => format!("info string bench failed: {error}"),
@@ -201,6 +201,6 @@ fn describe_evaluation(core: &Core, game: &Game) -> String {
                 f64::from(position.turn().fold_wb(centipawns, -centipawns)) / CENTIPAWNS_PER_PAWN
             )
         }
-        _ => "Evaluation: none, as the mover is in check".into(),
+        _ => "Evaluation: none, as the side to move is in check".into(),
     }
 }

@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch, f32x16, i16x32, i32x16, prelude::*};
 use passant::lab::memory::{LargeBuffer, prefetch_run};
 use passant::lab::nnue::lanes::{BLOCK, Block, ByteBlock, WordBlock};
 use passant::lab::nnue::stack::{self, FIRST_WEIGHT_ONE, NEURON_ONE, OUTPUT_SCALE};
-use passant::lab::nnue::{LINK_ROWS, Links, View};
+use passant::lab::nnue::{LINK_ROWS, Links, Perspective};
 use shakmaty::Color;
 
 use super::dense::{Dense, Gradient, unclipped};
@@ -109,7 +109,7 @@ impl Backprop {
     #[inline(always)]
     fn list_rows(&mut self, model: &Model, record: &Record) {
         let (board, king_map) = (record.board(), &model.shape.king_map);
-        let view = |side| View::new(side, board.king(side), king_map);
+        let view = |side| Perspective::new(side, board.king(side), king_map);
         let mut links = Links::new([view(Color::White), view(Color::Black)]);
         board.list_links(&mut links);
         let link_ties = &model.ties[model.ties.len() - LINK_ROWS..];

@@ -79,11 +79,11 @@ fn overrule(record: &Record, can_mate: &ByColor<CanMate>) -> Option<Ruling> {
     if let Some(winner) = record.winner().filter(|&winner| can_mate[winner] == CanMate::No) {
         return Some(Ruling { winner: None, reason: recorded_loss(record, !winner) });
     }
-    // Only the mover's clock runs, so a draw on time is the mover's flag.
-    let mover = record.game.position().turn();
-    let is_drawn_on_time = record.is_drawn() && recorded_loss(record, mover) == Reason::FlagFall(mover);
-    (is_drawn_on_time && matches!(can_mate[!mover], CanMate::Yes(_)))
-        .then_some(Ruling { winner: Some(!mover), reason: Reason::FlagFall(mover) })
+    // Only the side to move's clock runs, so a draw on time is the side to move's flag.
+    let side = record.game.position().turn();
+    let is_drawn_on_time = record.is_drawn() && recorded_loss(record, side) == Reason::FlagFall(side);
+    (is_drawn_on_time && matches!(can_mate[!side], CanMate::Yes(_)))
+        .then_some(Ruling { winner: Some(!side), reason: Reason::FlagFall(side) })
 }
 
 /// Where the record contradicts itself, the `arbiter` that replayed it, or the `ruling`.

@@ -41,13 +41,13 @@ pub enum Refusal {
     GameOver,
     #[error("only the player to move may do that")]
     NotYourMove,
-    #[error("there is no man on that square")]
+    #[error("there is no piece on that square")]
     EmptySquare,
     #[error("that move is not legal")]
     Illegal,
-    #[error("a touched man or an announced move obliges another move")]
+    #[error("a touched piece or an announced move obliges another move")]
     Obliged,
-    #[error("a player who has touched a man cannot claim a draw on this move")]
+    #[error("a player who has touched a piece cannot claim a draw on this move")]
     ClaimForfeited,
     #[error("no draw is on offer")]
     NoOffer,
@@ -72,7 +72,7 @@ pub struct Notes {
     pub has_erred: ByColor<bool>,
     /// Whose draw offer stands.
     pub offers: ByColor<bool>,
-    /// The men that the player to move has touched, in order.
+    /// The pieces that the player to move has touched, in order.
     pub touched: Vec<Square>,
     /// The legal move that the player to move has announced.
     pub bound: Option<Move>,
@@ -126,7 +126,7 @@ impl Arbiter {
         self.ruling.as_ref()
     }
 
-    fn mover(&self) -> Color {
+    fn side_to_move(&self) -> Color {
         self.game.position().turn()
     }
 
@@ -142,40 +142,40 @@ impl Arbiter {
         }
     }
 
-    /// Ends the game if the mover's flag has fallen. Every act of a player looks at the flag first.
+    /// Ends the game if the side to move's flag has fallen. Every act of a player looks at the flag first.
     pub fn check_flag(&mut self, now: Duration) -> Result<(), Refusal> {
         if self.ruling.is_none()
             && self.clock.as_ref().is_some_and(|clock| clock.has_flagged(now, self.regulations.margin))
         {
-            self.lose(self.mover(), Reason::FlagFall, now);
+            self.lose(self.side_to_move(), Reason::FlagFall, now);
         }
         if self.ruling.is_some() { Err(Refusal::GameOver) } else { Ok(()) }
     }
 
-    /// The mover has overstepped a limit that no chess clock keeps, such as a fixed time a move.
+    /// The side to move has overstepped a limit that no chess clock keeps, such as a fixed time a move.
     pub fn declare_flag_fall(&mut self, now: Duration) {
         if self.ruling.is_none() {
-            self.lose(self.mover(), Reason::FlagFall, now);
+            self.lose(self.side_to_move(), Reason::FlagFall, now);
         }
     }
 
-    /// "I adjust": the next man that `player` touches need not move.
+    /// "I adjust": the next piece that `player` touches need not move.
     pub fn adjust(&mut self, player: Color, now: Duration) -> Result<(), Refusal> {
         self.check_flag(now)?;
-        if player != self.mover() {
+        if player != self.side_to_move() {
             return Err(Refusal::NotYourMove);
         }
         self.turn.adjusting = true;
         Ok(())
     }
 
-    /// The player to move touches a man. That also declines a draw offer.
+    /// The player to move touches a piece. That also declines a draw offer.
     pub fn touch(&mut self, square: Square, now: Duration) -> Result<(), Refusal> {
         self.check_flag(now)?;
         self.game.position().role_at(square).ok_or(Refusal::EmptySquare)?;
         if !std::mem::take(&mut self.turn.adjusting) && !self.turn.touched.contains(&square) {
             self.turn.touched.push(square);
-            self.decline_draw(self.mover());
+            self.decline_draw(self.side_to_move());
         }
         Ok(())
     }
@@ -194,7 +194,7 @@ impl Arbiter {
         if !self.permitted_moves().contains(&mv) {
             return Err(if self.game.position().is_legal(mv) { Refusal::Obliged } else { Refusal::Illegal });
         }
-        self.decline_draw(self.mover());
+        self.decline_draw(self.side_to_move());
         self.game.push(mv);
         self.turn = Turn::default();
         if let Some(clock) = &mut self.clock {
@@ -207,21 +207,22 @@ impl Arbiter {
         Ok(())
     }
 
-    /// The mover completed an illegal move from `path.0` to `path.1`, or with `None` pressed the clock without moving.
-    /// The position stands, the men handled count as touched, and the press earns no increment.
+    /// The side to move completed an illegal move from `path.0` to `path.1`, or with `None` pressed the clock without
+    /// moving.
+    /// The position stands, the pieces handled count as touched, and the press earns no increment.
     pub fn illegal_move(&mut self, path: Option<(Square, Square)>, now: Duration) -> Result<(), Refusal> {
         self.check_flag(now)?;
-        let (mover, position) = (self.mover(), self.game.position().clone());
-        if std::mem::replace(&mut self.has_erred[mover], true) {
-            self.lose(mover, Reason::SecondIllegalMove, now);
+        let (side, position) = (self.side_to_move(), self.game.position().clone());
+        if std::mem::replace(&mut self.has_erred[side], true) {
+            self.lose(side, Reason::SecondIllegalMove, now);
             return Ok(());
         }
-        self.penalise(mover);
+        self.penalise(side);
         let Some((from, to)) = path else { return Ok(()) };
         self.turn.adjusting = false;
         // A king that steps two squares along its rank was castling, and has taken the rook in hand too.
-        let rooks = position.pieces(mover, Role::Rook) & mover.backrank();
-        let castling = from == position.king(mover) && from.rank() == to.rank() && from.distance(to) == 2;
+        let rooks = position.pieces(side, Role::Rook) & side.backrank();
+        let castling = from == position.king(side) && from.rank() == to.rank() && from.distance(to) == 2;
         let rook = castling.then(|| if from < to { rooks.last() } else { rooks.first() }).flatten();
         for square in [from, rook.unwrap_or(to)].into_iter().filter(|&square| position.occupied().contains(square)) {
             self.touch(square, now)?;
@@ -234,7 +235,7 @@ impl Arbiter {
         let Some(mv) = queening else { return Ok(()) };
         self.play(mv, now)?;
         if let Some(clock) = &mut self.clock {
-            clock.take_back_increment(mover);
+            clock.take_back_increment(side);
         }
         Ok(())
     }
@@ -247,7 +248,7 @@ impl Arbiter {
         game.claims()
     }
 
-    /// The mover claims a draw, perhaps by a move that it announces. Returns whether the claim was right.
+    /// The side to move claims a draw, perhaps by a move that it announces. Returns whether the claim was right.
     /// After a wrong one the announced move must be played, and the claim stands as a draw offer.
     pub fn claim(&mut self, claim: Claim, announced: Option<Move>, now: Duration) -> Result<bool, Refusal> {
         self.check_flag(now)?;
@@ -263,17 +264,17 @@ impl Arbiter {
         if right {
             self.end(None, Reason::Claimed(claim), now);
         } else {
-            let mover = self.mover();
-            self.penalise(mover);
-            self.offers[mover] = true;
+            let side = self.side_to_move();
+            self.penalise(side);
+            self.offers[side] = true;
             self.turn.bound = legal.or(self.turn.bound);
-            // An announced move that is illegal still binds its man.
+            // An announced move that is illegal still binds its piece.
             self.turn.touched.extend(announced.filter(|_| legal.is_none()).map(Move::from));
         }
         Ok(right)
     }
 
-    /// An offer cannot be withdrawn. It stands until the opponent declines it, touches a man or moves.
+    /// An offer cannot be withdrawn. It stands until the opponent declines it, touches a piece or moves.
     pub fn offer_draw(&mut self, player: Color, now: Duration) -> Result<(), Refusal> {
         self.check_flag(now)?;
         self.offers[player] = true;
@@ -312,8 +313,8 @@ impl Arbiter {
             _ if self.game.position().is_dead(Effort::QUICK) => Some(Reason::DeadPosition),
             counted => counted,
         };
-        self.ruling =
-            reason.map(|reason| Ruling { winner: (reason == Reason::Checkmate).then_some(!self.mover()), reason });
+        self.ruling = reason
+            .map(|reason| Ruling { winner: (reason == Reason::Checkmate).then_some(!self.side_to_move()), reason });
     }
 
     fn penalise(&mut self, offender: Color) {

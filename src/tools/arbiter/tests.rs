@@ -184,9 +184,9 @@ fn a_fallen_flag_loses_unless_the_opponent_cannot_mate() {
         ("6bk/6Pp/8/8/8/8/r7/5K2 b - -", None),
     ] {
         let mut arbiter = at(fen, "");
-        let (mover, mv) = (arbiter.mover(), arbiter.permitted_moves()[0]);
+        let (side_to_move, mv) = (arbiter.side_to_move(), arbiter.permitted_moves()[0]);
         assert_eq!(arbiter.play(mv, LATE), Err(Refusal::GameOver));
-        assert_eq!(arbiter.outcome(), Some((winner, Reason::FlagFall(mover))), "{fen}");
+        assert_eq!(arbiter.outcome(), Some((winner, Reason::FlagFall(side_to_move))), "{fen}");
     }
 }
 
@@ -221,7 +221,7 @@ fn a_second_illegal_move_or_empty_press_loses_unless_the_opponent_cannot_mate() 
         arbiter.illegal_move(None, NOW).unwrap();
         assert_eq!(arbiter.outcome(), None);
         arbiter.try_illegal("e7a2");
-        assert_eq!(arbiter.outcome(), Some((winner, Reason::SecondIllegalMove(arbiter.mover()))));
+        assert_eq!(arbiter.outcome(), Some((winner, Reason::SecondIllegalMove(arbiter.side_to_move()))));
     }
 }
 

@@ -1,10 +1,10 @@
-//! Touch-move (Article 4): which moves are left to a player who has touched some men.
+//! Touch-move (Article 4): which moves are left to a player who has touched some pieces.
 
 use shakmaty::{Role, Square};
 
 use crate::chess::rules::{Move, MoveKind, MoveList, Position};
 
-/// The moves that the player to move may still make, after touching the men on `touched` in that order.
+/// The moves that the player to move may still make, after touching the pieces on `touched` in that order.
 pub fn permitted_moves(position: &Position, touched: &[Square]) -> MoveList {
     let (ours, king) = (position.by_color(position.turn()), position.king(position.turn()));
     let is_our_rook = |square: Square| position.pieces(position.turn(), Role::Rook).contains(square);
@@ -29,7 +29,7 @@ pub fn permitted_moves(position: &Position, touched: &[Square]) -> MoveList {
             only(&|mv| castles_with(mv, rook)).or_else(|| only(&|mv| mv.from() == king))
         }
         _ => {
-            // 4.3.3: with men of both colours, the first of ours takes the first of theirs if it can.
+            // 4.3.3: with pieces of both colours, the first of ours takes the first of theirs if it can.
             let [own, enemy] =
                 [true, false].map(|is_ours| touched.iter().copied().find(|&square| ours.contains(square) == is_ours));
             let capture = own.zip(enemy).and_then(|(own, enemy)| only(&|mv| uses(mv, own) && uses(mv, enemy)));

@@ -16,7 +16,7 @@ use crate::chess::rules::{Game, Key, Position};
 use crate::engine::book::{Entry, key};
 use crate::engine::nnue::Network;
 use crate::engine::score::{Evaluation, WinModel};
-use crate::engine::search::{Pool, Signals, Table, Task};
+use crate::engine::search::{Pool, Signals, Task, TranspositionTable};
 
 /// Positions searched side by side, and saved together.
 const BATCH: usize = 32;
@@ -68,7 +68,7 @@ pub struct Explorer {
     effort: Effort,
     max_plies: usize,
     journal: Journal,
-    searchers: Vec<(Pool, Table)>,
+    searchers: Vec<(Pool, TranspositionTable)>,
     tree: Tree,
     /// Keys by the logarithm of their chance of arising, likeliest first.
     queue: BinaryHeap<(i64, Key)>,
@@ -88,7 +88,7 @@ impl Explorer {
     ) -> Result<Self, JournalError> {
         let network = Network::embedded();
         let settings = format!("nodes {} lines {}", effort.nodes, effort.lines);
-        let searcher = |_| Ok((Pool::new(1, &network)?, Table::new(HASH_MEGABYTES)?));
+        let searcher = |_| Ok((Pool::new(1, &network)?, TranspositionTable::new(HASH_MEGABYTES)?));
         let mut explorer = Self {
             effort,
             max_plies,
@@ -158,7 +158,7 @@ impl Explorer {
 
     fn search_all(&mut self, jobs: &[&Job]) -> Vec<(Key, Vec<Candidate>)> {
         let (effort, share) = (self.effort, jobs.len().div_ceil(self.searchers.len()).max(1));
-        let search_share = |(share, (pool, table)): (&[&Job], &mut (Pool, Table))| {
+        let search_share = |(share, (pool, table)): (&[&Job], &mut (Pool, TranspositionTable))| {
             let search_one = |job: &&Job| (job.key, search(&job.position, effort.at_odds(job.odds), pool, table));
             share.iter().map(search_one).collect::<Vec<_>>()
         };
@@ -166,7 +166,7 @@ impl Explorer {
     }
 }
 
-fn search(position: &Position, effort: Effort, pool: &Pool, table: &mut Table) -> Vec<Candidate> {
+fn search(position: &Position, effort: Effort, pool: &Pool, table: &mut TranspositionTable) -> Vec<Candidate> {
     pool.clear(table);
     let signals = Signals::new(false);
     let mut task = Task::new(std::slice::from_ref(position), &position.legal_moves(), table, &signals);

@@ -23,11 +23,11 @@ impl Results {
         let (mut last_move, mut counted) = (None, Vec::new());
         // What follows a null move is analysis, not play.
         for (position, mv) in game.positions().iter().zip(game.moves().iter().map_while(|&mv| mv)).take(plies) {
-            let (mover, played) = (position.turn(), (key(position, last_move.replace(mv)), mv));
-            if sides.contains(&mover) && !counted.contains(&played) {
+            let (side, played) = (position.turn(), (key(position, last_move.replace(mv)), mv));
+            if sides.contains(&side) && !counted.contains(&played) {
                 let count = self.0.entry(played).or_default();
                 count.games = count.games.saturating_add(1);
-                count.points = count.points.saturating_add(winner.map_or(1, |winner| 2 * u32::from(winner == mover)));
+                count.points = count.points.saturating_add(winner.map_or(1, |winner| 2 * u32::from(winner == side)));
                 counted.push(played);
             }
         }

@@ -10,7 +10,7 @@ const TEMPERATURE: f64 = 12.0;
 /// The weight of a position's best move.
 const FULL_WEIGHT: f64 = 100.0;
 
-/// One of a position's best moves, scored for the mover.
+/// One of a position's best moves, scored for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Candidate {
     pub mv: Move,
@@ -27,7 +27,7 @@ pub fn likelihood(loss: i32) -> f64 {
 pub struct Standards {
     /// The most that it may lose against the best move.
     pub margin: i32,
-    /// The furthest behind that it may leave the mover.
+    /// The furthest behind that it may leave the side to move.
     pub max_deficit: i32,
 }
 
@@ -132,7 +132,7 @@ mod tests {
     }
 
     #[test]
-    fn a_move_is_dropped_if_it_is_refuted_further_on_or_leaves_the_mover_behind() {
+    fn a_move_is_dropped_if_it_is_refuted_further_on_or_leaves_its_side_behind() {
         let mut tree = Tree::default();
         let start = searched(&mut tree, "", &[("g2g4", 40), ("e2e4", 30), ("a2a3", 0)]);
         let refutation = searched(&mut tree, "g2g4", &[("d7d5", 90)]);

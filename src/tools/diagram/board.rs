@@ -13,7 +13,7 @@ const BORDER: u32 = 36;
 const SHAFT_HALF_WIDTH: f64 = 9.0;
 const HEAD_HALF_WIDTH: f64 = 24.0;
 const HEAD_LENGTH: f64 = 38.0;
-/// An arrow starts this far from the middle of its square, to leave the man in view.
+/// An arrow starts this far from the middle of its square, to leave the piece in view.
 const TAIL_GAP: f64 = 22.0;
 const COLOURS: [(&str, &str); 4] =
     [("green", "#1c8a4b"), ("red", "#cf3a30"), ("blue", "#2469c4"), ("yellow", "#e3a008")];
@@ -75,7 +75,7 @@ impl Diagram<'_> {
         Square::ALL.into_iter().filter(|square| square.is_dark()).map(|square| self.corner(square))
     }
 
-    fn men(&self) -> impl Iterator<Item = (String, (u32, u32))> {
+    fn pieces(&self) -> impl Iterator<Item = (String, (u32, u32))> {
         self.board.iter().map(|(square, piece)| (piece_id(piece), self.corner(square)))
     }
 

@@ -18,7 +18,7 @@ use crate::chess::notation::role_name;
 #[template(path = "diagram/templates/pieces.svg")]
 struct Pieces;
 
-/// The `<defs>` of an SVG that has a drawing for each man, under the name that `piece_id` gives.
+/// The `<defs>` of an SVG that has a drawing for each piece, under the name that `piece_id` gives.
 pub fn piece_definitions() -> String {
     Pieces.to_string()
 }
@@ -29,12 +29,12 @@ fn piece_id(piece: Piece) -> String {
 }
 
 impl Pieces {
-    /// Each man's name and shape, with its colours: body and inner lines.
-    fn men(&self) -> Vec<(String, &'static str, &'static str, &'static str)> {
-        let man = |color: Color, role: Role| {
+    /// Each piece's name and shape, with its colours: body and inner lines.
+    fn pieces(&self) -> Vec<(String, &'static str, &'static str, &'static str)> {
+        let piece = |color: Color, role: Role| {
             let (body, lines) = color.fold_wb(("#fdfcf8", "#22201d"), ("#33302c", "#e9e5dc"));
             (piece_id(role.of(color)), role_name(role), body, lines)
         };
-        Color::ALL.into_iter().flat_map(|color| Role::ALL.map(|role| man(color, role))).collect()
+        Color::ALL.into_iter().flat_map(|color| Role::ALL.map(|role| piece(color, role))).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! A board, men to cut out and the rules, as a web page that prints at true size.
+//! A board, pieces to cut out and the rules, as a web page that prints at true size.
 
 use askama::Template;
 use shakmaty::{Board, Color, Role, Square};
@@ -42,11 +42,13 @@ impl Sheets {
         Square::ALL.into_iter().filter(|square| square.is_dark()).map(place)
     }
 
-    /// The four rows of men as they stand at the start, each row of pieces with a spare queen.
+    /// The four rows as they stand at the start, each back row with a spare queen.
     fn chess_rows(&self) -> Vec<Vec<String>> {
         let rows = |color: Color| {
-            let pieces =
-                Board::new().into_iter().map(|(_, man)| man).filter(|man| man.color == color && man.role != Role::Pawn);
+            let pieces = Board::new()
+                .into_iter()
+                .map(|(_, piece)| piece)
+                .filter(|piece| piece.color == color && piece.role != Role::Pawn);
             [pieces.chain([color.queen()]).map(piece_id).collect(), vec![piece_id(color.pawn()); 8]]
         };
         Color::ALL.into_iter().flat_map(rows).collect()

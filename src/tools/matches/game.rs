@@ -59,9 +59,9 @@ fn position_command(game: &Game) -> String {
     if moves.is_empty() { format!("position {start}") } else { format!("position {start} moves {}", moves.join(" ")) }
 }
 
-/// The mover's score as White's: as `[%eval]` writes it, and in centipawns.
-fn for_white(score: Evaluation, mover: Color) -> (String, i32) {
-    let sign = mover.fold_wb(1, -1);
+/// The side to move's score as White's: as `[%eval]` writes it, and in centipawns.
+fn for_white(score: Evaluation, side: Color) -> (String, i32) {
+    let sign = side.fold_wb(1, -1);
     match score {
         Evaluation::Centipawns(centipawns) => {
             (format!("{:.2}", f64::from(sign * centipawns) / CENTIPAWNS_PER_PAWN), sign * centipawns)
@@ -106,12 +106,12 @@ impl<'a> Table<'a> {
             if let Some(finished) = self.outcome() {
                 return Some(finished);
             }
-            let mover = self.game().position().turn();
-            if let Err(fault) = players[!mover].check() {
-                return Finished::forfeit(!mover, &fault);
+            let side = self.game().position().turn();
+            if let Err(fault) = players[!side].check() {
+                return Finished::forfeit(!side, &fault);
             }
-            if let Err(fault) = players[mover].check().and_then(|()| self.play_move(players[mover])) {
-                return Finished::forfeit(mover, &fault);
+            if let Err(fault) = players[side].check().and_then(|()| self.play_move(players[side])) {
+                return Finished::forfeit(side, &fault);
             }
         }
     }
@@ -137,34 +137,34 @@ impl<'a> Table<'a> {
     }
 
     /// The `go` command, and the time after which the move is late, if there is one.
-    fn go(&self, mover: Color) -> (String, Option<Duration>) {
-        match self.controls[mover] {
+    fn go(&self, side: Color) -> (String, Option<Duration>) {
+        match self.controls[side] {
             Control::Nodes(nodes) => (format!("go nodes {nodes}"), None),
             Control::Depth(depth) => (format!("go depth {depth}"), None),
             Control::MoveTime(time) => (format!("go movetime {}", time.as_millis()), Some(*time)),
             Control::Clock(_) => {
                 let read = |color| self.clocks[color].as_ref().map(|clock| clock.reading(color));
                 // Engines expect both clocks, so an opponent that has none is shown with the same time.
-                let readings = ByColor::new_with(|color| read(color).or(read(mover)).unwrap_or_default());
+                let readings = ByColor::new_with(|color| read(color).or(read(side)).unwrap_or_default());
                 // Some engines take a clock of zero for no clock at all.
                 let (times, increments) = (
                     readings.map(|clock| clock.time.as_millis().max(1)),
                     readings.map(|clock| clock.increment.as_millis()),
                 );
                 let moves_to_go =
-                    readings[mover].moves_to_go.map_or(String::new(), |moves| format!(" movestogo {moves}"));
+                    readings[side].moves_to_go.map_or(String::new(), |moves| format!(" movestogo {moves}"));
                 let go = format!(
                     "go wtime {} btime {} winc {} binc {}{moves_to_go}",
                     times.white, times.black, increments.white, increments.black
                 );
-                (go, Some(readings[mover].time))
+                (go, Some(readings[side].time))
             }
         }
     }
 
     fn play_move(&mut self, player: &Player) -> Result<(), Fault> {
-        let mover = self.game().position().turn();
-        let (go, allowed) = self.go(mover);
+        let side = self.game().position().turn();
+        let (go, allowed) = self.go(side);
         let (commands, asked) = (format!("{}\n{go}", position_command(self.game())), Instant::now());
         let deadline = asked + allowed.map_or(self.conditions.timeout, |allowed| allowed + self.conditions.margin);
         let reply = match player.think(&commands, deadline) {
@@ -180,12 +180,12 @@ impl<'a> Table<'a> {
         let mv = self.game().parse_move(&reply.mv).map_err(|_| self.illegal(&reply.mv))?;
         self.arbiter.play(mv, now).map_err(|_| self.illegal(&reply.mv))?;
         let used = reply.at.saturating_duration_since(asked);
-        if let Some(clock) = &mut self.clocks[mover] {
+        if let Some(clock) = &mut self.clocks[side] {
             clock.start(Duration::ZERO);
             Color::ALL.iter().for_each(|_| clock.press(used));
             clock.pause(used);
         }
-        self.annotate(mover, &reply, used);
+        self.annotate(side, &reply, used);
         Ok(())
     }
 
@@ -196,13 +196,13 @@ impl<'a> Table<'a> {
         })
     }
 
-    fn annotate(&mut self, mover: Color, reply: &Reply, used: Duration) {
-        let (eval, centipawns) = reply.score.map(|score| for_white(score, mover)).unzip();
+    fn annotate(&mut self, side: Color, reply: &Reply, used: Duration) {
+        let (eval, centipawns) = reply.score.map(|score| for_white(score, side)).unzip();
         self.scores.push(centipawns);
         let depth = reply.depth.map_or(String::new(), |depth| format!(",{depth}"));
         let commands = [
             eval.map(|eval| format!("[%eval {eval}{depth}]")),
-            self.clocks[mover].as_ref().map(|clock| ChessClock::write_comment(clock.remaining(mover, Duration::ZERO))),
+            self.clocks[side].as_ref().map(|clock| ChessClock::write_comment(clock.remaining(side, Duration::ZERO))),
             Some(format!("[%emt {}]", ChessClock::write_time(used))),
         ];
         self.comments.push(commands.into_iter().flatten().collect::<Vec<_>>().join(" "));

@@ -7,7 +7,7 @@ use shakmaty::ByColor;
 use super::session::Refused;
 use super::{Opponent, Rules, Session};
 use crate::chess::clock::ChessClock;
-use crate::chess::notation::{man_on, number_line, write_line};
+use crate::chess::notation::{number_line, piece_on, write_line};
 use crate::tools::arbiter::{Arbiter, Regulations};
 
 /// A hint with no plain point shows this much of its line.
@@ -27,7 +27,7 @@ impl Session {
         let line = write_line(position, &best.line[..best.line.len().min(PLAN_PLIES)]);
         let plan = || format!("Play may go {}.", number_line(position, &line));
         let why = best.merit(self.arbiter.game()).unwrap_or_else(plan);
-        self.tell(format!("Hint: {}, with {}. {why}", line[0], man_on(position, best.line[0].from())));
+        self.tell(format!("Hint: {}, with {}. {why}", line[0], piece_on(position, best.line[0].from())));
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use super::session::Refused;
 use super::{Command, Session};
 use crate::chess::notation::{move_number, write_ply};
 use crate::chess::rules::Game;
-use crate::engine::analyst::{Analyst, Equipment};
+use crate::engine::analyst::{Analyst, EngineConfig};
 use crate::engine::{Limits, Setting};
 use crate::tools::review::{Examiner, Mark};
 
@@ -24,8 +24,8 @@ pub struct Coach {
 impl Coach {
     fn new() -> io::Result<Self> {
         let settings = vec![Setting::AnalyseMode(true), Setting::Hash(HASH_MEGABYTES)];
-        let equipment = Equipment { settings, interrupt: crossbeam_channel::never(), notify: |_| {} };
-        Ok(Self { analyst: Analyst::new(&equipment)?, is_waiting: false })
+        let config = EngineConfig { settings, interrupt: crossbeam_channel::never(), notify: |_| {} };
+        Ok(Self { analyst: Analyst::new(&config)?, is_waiting: false })
     }
 
     /// What is wrong with the last move, if it is a blunder.

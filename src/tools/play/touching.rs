@@ -6,7 +6,7 @@ use shakmaty::Square;
 
 use super::session::Refused;
 use super::{Rules, Session};
-use crate::chess::notation::{man_on, side_name, write_san};
+use crate::chess::notation::{piece_on, side_name, write_san};
 use crate::tools::arbiter::Refusal;
 
 /// A refusal names at most this many of the moves that are left.
@@ -21,7 +21,7 @@ impl Session {
         }
         let mut moves: Vec<String> = permitted.iter().take(MOVES_LISTED).map(|&mv| write_san(position, mv)).collect();
         moves.extend((permitted.len() > MOVES_LISTED).then(|| "and so on".into()));
-        let touched: Vec<String> = self.arbiter.notes().touched.iter().map(|&at| man_on(position, at)).collect();
+        let touched: Vec<String> = self.arbiter.notes().touched.iter().map(|&at| piece_on(position, at)).collect();
         let (side, moves) = (side_name(position.turn()), moves.join(", "));
         Some(match self.arbiter.notes().bound {
             Some(_) => format!("{side} announced {moves}, and must play it (Article 9.5)."),
@@ -36,7 +36,7 @@ impl Session {
     }
 
     pub(super) fn touch(&mut self, square: Square, now: Duration) -> Result<(), Refused> {
-        let (adjusting, piece) = (self.arbiter.is_adjusting(), man_on(self.position(), square));
+        let (adjusting, piece) = (self.arbiter.is_adjusting(), piece_on(self.position(), square));
         if self.setup.rules == Rules::Casual {
             return Err(Refused("Touch-move applies only in a tournament game.".into()));
         }

@@ -7,21 +7,21 @@ use std::sync::{Mutex, PoisonError};
 
 use crossbeam_channel::{Receiver, bounded, never, select};
 
-use crate::engine::analyst::{Analyst, Equipment};
+use crate::engine::analyst::{Analyst, EngineConfig};
 
 /// Jobs under way for each thread, so that one slow job does not leave the others idle.
 const JOBS_AHEAD: usize = 8;
 
 /// Has `threads` analysts do the `jobs`, and passes each answer to `deliver`. After an interrupt no more is delivered.
 pub fn in_order<J: Send + 'static, A: Send, E: From<io::Error>>(
-    equipment: &Equipment,
+    config: &EngineConfig,
     threads: usize,
     jobs: impl Iterator<Item = J> + Send + 'static,
     work: impl Fn(&mut Analyst, J) -> A + Sync,
     mut deliver: impl FnMut(A) -> Result<(), E>,
 ) -> Result<(), E> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(io::Error::other)?;
-    let analysts = (0..threads).map(|_| Analyst::new(equipment).map(Mutex::new)).collect::<io::Result<Vec<_>>>()?;
+    let analysts = (0..threads).map(|_| Analyst::new(config).map(Mutex::new)).collect::<io::Result<Vec<_>>>()?;
     // Reading may wait for ever on a pipe, so it has a thread that nobody waits for.
     let (sender, queue) = bounded(0);
     std::thread::Builder::new().spawn(move || jobs.into_iter().try_for_each(|job| sender.send(job)).is_ok())?;
@@ -34,7 +34,7 @@ pub fn in_order<J: Send + 'static, A: Send, E: From<io::Error>>(
     };
     pool.in_place_scope_fifo(|scope| {
         let (mut pending, mut more, mut outcome) = (VecDeque::<Receiver<Option<A>>>::new(), true, Ok(()));
-        while outcome.is_ok() && (more || !pending.is_empty()) && !equipment.is_interrupted() {
+        while outcome.is_ok() && (more || !pending.is_empty()) && !config.is_interrupted() {
             let has_room = more && pending.len() < threads * JOBS_AHEAD;
             select! {
                 recv(if has_room { &queue } else { &no_job }) -> job => match job {
@@ -49,11 +49,11 @@ pub fn in_order<J: Send + 'static, A: Send, E: From<io::Error>>(
                     pending.pop_front();
                     // An answer that the interrupt cut short is not one.
                     match answer {
-                        Ok(Some(answer)) if !equipment.is_interrupted() => outcome = deliver(answer),
+                        Ok(Some(answer)) if !config.is_interrupted() => outcome = deliver(answer),
                         _ => break,
                     }
                 }
-                recv(equipment.interrupt) -> _ => {}
+                recv(config.interrupt) -> _ => {}
             }
         }
         abandoned.store(true, Relaxed);

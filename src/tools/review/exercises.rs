@@ -37,7 +37,7 @@ fn exercise(report: &Report, mv: &MoveReport) -> Option<String> {
     solution.tags = vec![("Event".into(), format!("{}, move {}", report.title(), mv.position.fullmoves()))];
     solution.tags.extend(COPIED_TAGS.iter().filter_map(|&name| Some((name.into(), report.tag(name)?.into()))));
     solution.tags = full_tags(&solution);
-    solution.introduction = format!("{} to move. {CHALLENGE}", side_name(mv.mover));
+    solution.introduction = format!("{} to move. {CHALLENGE}", side_name(mv.color));
     *solution.comments.first_mut()? = joined(eval_command(mv.best.0).into_iter().chain(mv.lesson.merit.clone()));
     let others = answers.into_iter().filter(|attempt| attempt.line.first() != best.first());
     solution.annotations[0].variations.extend(others.filter_map(|attempt| alternative(mv, attempt)).chain([played]));
@@ -46,5 +46,5 @@ fn exercise(report: &Report, mv: &MoveReport) -> Option<String> {
 
 /// One for each mistake and blunder that is wanted and has a clear answer.
 pub fn exercises(report: &Report) -> String {
-    report.moves.iter().filter(|mv| report.is_wanted(mv.mover)).filter_map(|mv| exercise(report, mv)).collect()
+    report.moves.iter().filter(|mv| report.is_wanted(mv.color)).filter_map(|mv| exercise(report, mv)).collect()
 }

@@ -73,7 +73,7 @@ impl IndexRow {
             let ply = report.last_won_at(color)?;
             Some(if report.is_won_by(color) { ("converted", 0) } else { ("let slip", ply + 2) })
         });
-        let marked = (1..).zip(&report.moves).filter(|(_, mv)| own.is_some() && report.is_wanted(mv.mover));
+        let marked = (1..).zip(&report.moves).filter(|(_, mv)| own.is_some() && report.is_wanted(mv.color));
         let marked = marked.filter_map(|(ply, mv)| {
             let (label, phase, time_trouble) = (mv.label, mv.phase, mv.time_trouble);
             Some(Marked { ply, title: mv.title(), mark: mv.mark?, label, phase, time_trouble })

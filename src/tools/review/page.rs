@@ -197,7 +197,7 @@ pub fn page_exercises(record: &Record, report: &Report, link: Option<&str>) -> S
             link,
             ply: ply + 1,
             habit: mv.label,
-            wanted: report.is_wanted(mv.mover),
+            wanted: report.is_wanted(mv.color),
             start,
             played: PageMove::new(record, ply, mv),
             merit: mv.lesson.merit.as_deref(),
@@ -205,7 +205,7 @@ pub fn page_exercises(record: &Record, report: &Report, link: Option<&str>) -> S
         };
         data("exercise", &exercise)
     };
-    let is_set = |mv: &MoveReport| !mv.lesson.attempts.is_empty() && (link.is_none() || report.is_wanted(mv.mover));
+    let is_set = |mv: &MoveReport| !mv.lesson.attempts.is_empty() && (link.is_none() || report.is_wanted(mv.color));
     report.moves.iter().enumerate().filter(|(_, mv)| is_set(mv)).map(exercise).collect()
 }
 

@@ -165,7 +165,7 @@ impl Report {
 
     /// The plies after which `color`, in a game that has a result, last moved into a won position.
     pub fn last_won_at(&self, color: Color) -> Option<usize> {
-        let ply = self.moves.iter().rposition(|mv| mv.mover == color && mv.value().points_for(color) >= WON)?;
+        let ply = self.moves.iter().rposition(|mv| mv.color == color && mv.value().points_for(color) >= WON)?;
         is_result(self.outcome).then_some(ply + 1)
     }
 
@@ -232,7 +232,7 @@ impl PlayerTotals {
     /// Counts the review's game of this `number`, and notes in it which sides are the player's.
     pub fn add(&mut self, number: usize, report: &mut Report) {
         report.followed = Some(ByColor::new_with(|color| self.is_named(report.name(color))));
-        for mv in report.moves.iter().filter(|mv| report.is_wanted(mv.mover) && !mv.is_pass()) {
+        for mv in report.moves.iter().filter(|mv| report.is_wanted(mv.color) && !mv.is_pass()) {
             self.overall.add(mv);
             self.phases.entry(mv.phase).or_default().add(mv);
             if let Some(kind) = mv.kind {

@@ -74,7 +74,7 @@ pub struct MoveReport {
     #[serde(skip)]
     pub lesson: Lesson,
     #[serde(skip)]
-    pub mover: Color,
+    pub color: Color,
     /// The one that it was played in.
     #[serde(skip)]
     pub position: Position,
@@ -209,12 +209,12 @@ impl Report {
                 label: reason.map_or(POSITIONAL, |reason| reason.label()),
                 lesson: criticism
                     .map_or_else(Lesson::default, |found| Lesson::new(found, position, &positions[ply + 1])),
-                mover: position.turn(),
+                color: position.turn(),
                 position: position.clone(),
             }
         };
         let moves: Vec<MoveReport> = record.game.moves().iter().zip(assessments).enumerate().map(report).collect();
-        moves.iter().filter(|mv| !mv.is_pass()).for_each(|mv| totals[mv.mover].add(mv));
+        moves.iter().filter(|mv| !mv.is_pass()).for_each(|mv| totals[mv.color].add(mv));
         let last = record.game.position();
         let mate = (entry.fault.is_none() && last.is_checkmate()).then(|| result_text(Some(!last.turn())));
         Self {

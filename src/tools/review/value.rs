@@ -28,10 +28,10 @@ pub struct Keyed(pub Value);
 impl Value {
     pub const DRAW: Self = Self::Centipawns(0);
 
-    pub fn of(evaluation: Evaluation, mover: Color) -> Self {
+    pub fn of(evaluation: Evaluation, side: Color) -> Self {
         match evaluation {
-            Evaluation::Centipawns(centipawns) => Self::Centipawns(mover.fold_wb(centipawns, -centipawns)),
-            Evaluation::Mate(moves) => Self::mate(if moves > 0 { mover } else { !mover }, moves.unsigned_abs()),
+            Evaluation::Centipawns(centipawns) => Self::Centipawns(side.fold_wb(centipawns, -centipawns)),
+            Evaluation::Mate(moves) => Self::mate(if moves > 0 { side } else { !side }, moves.unsigned_abs()),
         }
     }
 
@@ -54,9 +54,9 @@ impl Value {
         }
     }
 
-    /// The same outcome, seen from before the move by `mover` that led to it.
-    pub fn before_move_by(self, mover: Color) -> Self {
-        self.mate_for(mover).map_or(self, |moves| Self::mate(mover, moves + 1))
+    /// The same outcome, seen from before the move by `side` that led to it.
+    pub fn before_move_by(self, side: Color) -> Self {
+        self.mate_for(side).map_or(self, |moves| Self::mate(side, moves + 1))
     }
 
     /// The result that `color` may expect, from 0 for a sure loss to 100 for a sure win.
@@ -102,7 +102,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_movers_score_becomes_whites() {
+    fn a_sides_score_becomes_whites() {
         let shown = |evaluation| Value::of(evaluation, Color::Black).to_string();
         assert_eq!([35, 0].map(Evaluation::Centipawns).map(shown), ["-0.35", "0.00"]);
         assert_eq!([2, -3, 0].map(Evaluation::Mate).map(shown), ["#-2", "#3", "mate"]);

@@ -67,8 +67,8 @@ pub struct Attempt {
 
 impl Assessment {
     /// In points of expected result, out of 100.
-    pub fn loss(&self, mover: Color) -> f64 {
-        (self.before.points_for(mover) - self.after.points_for(mover)).max(0.0)
+    pub fn loss(&self, side: Color) -> f64 {
+        (self.before.points_for(side) - self.after.points_for(side)).max(0.0)
     }
 }
 
@@ -122,23 +122,23 @@ impl Case<'_> {
     }
 
     fn short_mate_missed(&self) -> Option<Mark> {
-        let fastest = self.best.value.mate_for(self.mover()).filter(|&moves| moves <= SHORT_MATE)?;
-        match self.played.value.mate_for(self.mover()) {
+        let fastest = self.best.value.mate_for(self.side_to_move()).filter(|&moves| moves <= SHORT_MATE)?;
+        match self.played.value.mate_for(self.side_to_move()) {
             Some(moves) => (moves > fastest).then_some(Mark::Inaccuracy),
             None => Some(Mark::Mistake),
         }
     }
 
     fn short_mate_allowed(&self) -> Option<Mark> {
-        let [best, played] = [&self.best, &self.played].map(|outcome| outcome.value.mate_for(!self.mover()));
+        let [best, played] = [&self.best, &self.played].map(|outcome| outcome.value.mate_for(!self.side_to_move()));
         (best.is_none() && played.is_some_and(|moves| moves <= SHORT_MATE)).then_some(Mark::Inaccuracy)
     }
 
     /// Whether the score falls as it does when a piece is hung, in a game that was not yet hopeless.
     fn is_dear(&self) -> bool {
-        let (mover, best) = (self.mover(), self.best.value);
-        let Some(played) = self.played.value.centipawns_for(mover) else { return false };
-        best.points_for(mover) > HOPELESS
-            && best.centipawns_for(mover).is_none_or(|best| best - played >= HUNG_CENTIPAWNS)
+        let (side, best) = (self.side_to_move(), self.best.value);
+        let Some(played) = self.played.value.centipawns_for(side) else { return false };
+        best.points_for(side) > HOPELESS
+            && best.centipawns_for(side).is_none_or(|best| best - played >= HUNG_CENTIPAWNS)
     }
 }

@@ -3,7 +3,7 @@
 use super::*;
 
 #[test]
-fn men_and_arrows_stand_where_they_should_from_either_side() {
+fn pieces_and_arrows_stand_where_they_should_from_either_side() {
     let arguments = ["diagram", "8/8/8/8/8/8/n7/7Q", "--arrow", "h1h8:red,a2"];
     let svg = succeed(&arguments, "");
     for part in [

@@ -108,7 +108,7 @@ impl Storm {
         game.set_chess960(self.chess960);
         for _ in 0..self.pick(&[0, 1, 2, 6, 20, 80]) {
             let Some(mut mv) = self.rng.choice(game.legal_moves()) else { break };
-            // Undoing the mover's last move leads to repetitions.
+            // Undoing the side to move's last move leads to repetitions.
             let undo = moves.iter().nth_back(1).map(|last| format!("{}{}", &last[2..4], &last[..2]));
             let whim = if self.one_in(40) { Some("0000".into()) } else { undo.filter(|_| self.one_in(3)) };
             match whim.filter(|whim| game.play(whim).is_ok()) {

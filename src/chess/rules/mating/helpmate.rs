@@ -36,7 +36,7 @@ struct Search {
     /// The pending positions by priority. Among equals the newest goes first, which follows a line through.
     queues: HashMap<u32, Vec<Pending>>,
     priorities: BinaryHeap<Reverse<u32>>,
-    /// How often each kind of man has come to each square at each distance from the goal.
+    /// How often each kind of piece has come to each square at each distance from the goal.
     arrivals: HashMap<Key, u32, ByKey>,
     spent: u64,
 }
@@ -112,7 +112,7 @@ impl Search {
     /// Nearness to the goal, spoilt by familiarity. Without that, idle moves would fill each plateau for ever.
     fn priority(&mut self, position: &Position, mv: Move, child: &Position) -> u32 {
         let distance = self.plan.distance(child) as u32;
-        let arrival = crate::chess::rules::piece_key(position.mover(mv).of(position.turn()), mv.to());
+        let arrival = crate::chess::rules::piece_key(position.moved_role(mv).of(position.turn()), mv.to());
         let count = self.arrivals.entry(arrival.wrapping_mul(2 * u64::from(distance) + 1)).or_default();
         *count += 1;
         distance + 6 * count.ilog2()

@@ -1,8 +1,8 @@
-//! Where each man could ever stand.
+//! Where each piece could ever stand.
 //!
-//! Every man starts as a wall on its square. It stops being one once it could move or be taken, which may free others,
-//! until nothing changes. Turns, pins and most checks are ignored, so the regions can only be too large: whatever is
-//! impossible within them is impossible in the game.
+//! Every piece starts as a wall on its square. It stops being one once it could move or be taken, which may free
+//! others, until nothing changes. Turns, pins and most checks are ignored, so the regions can only be too large:
+//! whatever is impossible within them is impossible in the game.
 
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, ByColor, Color, File, Piece, Role, Square};
@@ -11,7 +11,7 @@ use crate::chess::rules::threats::{pawn_attack_sets, pawn_steps};
 use crate::chess::rules::{Move, MoveKind, Position};
 
 #[derive(Clone, Copy)]
-pub struct Man {
+pub struct Unit {
     pub piece: Piece,
     pub home: Square,
     /// Where it could stand as what it is now.
@@ -22,8 +22,8 @@ pub struct Man {
 }
 
 pub struct Mobility {
-    pub men: ArrayVec<Man, 32>,
-    /// The men that can never move and never be taken.
+    pub units: ArrayVec<Unit, 32>,
+    /// The pieces that can never move and never be taken.
     pub walls: Bitboard,
     /// The squares that each side's walls attack for ever. Nothing can come between, as these are single steps.
     pub guarded: ByColor<Bitboard>,
@@ -68,7 +68,7 @@ fn flood(mut region: Bitboard, open: Bitboard, step: impl Fn(Bitboard) -> Bitboa
     }
 }
 
-impl Man {
+impl Unit {
     pub fn anywhere(&self) -> Bitboard {
         self.region | self.promoted
     }
@@ -88,8 +88,8 @@ impl Man {
 impl Mobility {
     /// The position must have no en passant capture. Later ones are covered, since a double step is two single ones.
     pub fn of(position: &Position) -> Self {
-        let man = |home: Square| {
-            Some(Man {
+        let unit = |home: Square| {
+            Some(Unit {
                 piece: position.piece_at(home)?,
                 home,
                 region: home.into(),
@@ -97,85 +97,85 @@ impl Mobility {
                 capturable: false,
             })
         };
-        let men = position.occupied().into_iter().filter_map(man).collect();
-        let mut mobility = Self { men, walls: position.occupied(), guarded: ByColor::default() };
+        let units = position.occupied().into_iter().filter_map(unit).collect();
+        let mut mobility = Self { units, walls: position.occupied(), guarded: ByColor::default() };
         while mobility.grow(position) {}
         mobility
     }
 
-    /// Lets every man go as far as the walls allow. Returns whether anything changed.
+    /// Lets every piece go as far as the walls allow. Returns whether anything changed.
     fn grow(&mut self, position: &Position) -> bool {
         let mut prey = ByColor::<Bitboard>::default();
         self.guarded = ByColor::default();
-        for man in &self.men {
-            if self.walls.contains(man.home) {
-                self.guarded[man.piece.color] |= steps(man.piece, man.home.into());
+        for unit in &self.units {
+            if self.walls.contains(unit.home) {
+                self.guarded[unit.piece.color] |= steps(unit.piece, unit.home.into());
             }
-            if man.piece.role != Role::King {
-                prey[man.piece.color] |= man.anywhere();
+            if unit.piece.role != Role::King {
+                prey[unit.piece.color] |= unit.anywhere();
             }
         }
 
         let (mut changed, mut reach) = (false, ByColor::<Bitboard>::default());
-        for index in 0..self.men.len() {
-            let man = self.men[index];
-            let (color, mut grown) = (man.piece.color, man);
+        for index in 0..self.units.len() {
+            let unit = self.units[index];
+            let (color, mut grown) = (unit.piece.color, unit);
             let open = !(self.walls & (position.by_color(color) | position.by_role(Role::King)));
-            grown.region |= self.castling_targets(position, &man);
-            match man.piece.role {
+            grown.region |= self.castling_targets(position, &unit);
+            match unit.piece.role {
                 Role::Pawn => {
-                    let (clear, prey) = (!self.walls & !self.barred(&man), prey[!color] & open);
-                    let region = flood(man.region, Bitboard::FULL, |from| {
-                        pawn_steps(color, from) & clear | steps(man.piece, from) & prey
+                    let (clear, prey) = (!self.walls & !self.barred(&unit), prey[!color] & open);
+                    let region = flood(unit.region, Bitboard::FULL, |from| {
+                        pawn_steps(color, from) & clear | steps(unit.piece, from) & prey
                     });
                     grown.region = region & !Bitboard::BACKRANKS;
                     grown.promoted =
-                        flood(man.promoted | region & Bitboard::BACKRANKS, open, |from| promoted_steps(color, from));
+                        flood(unit.promoted | region & Bitboard::BACKRANKS, open, |from| promoted_steps(color, from));
                 }
                 Role::King => {
-                    grown.region = flood(grown.region, open & !self.guarded[!color], |from| steps(man.piece, from))
+                    grown.region = flood(grown.region, open & !self.guarded[!color], |from| steps(unit.piece, from))
                 }
-                _ => grown.region = flood(grown.region, open, |from| steps(man.piece, from)),
+                _ => grown.region = flood(grown.region, open, |from| steps(unit.piece, from)),
             }
             reach[color] |=
-                grown.attacks() & if man.piece.role == Role::King { !self.guarded[!color] } else { Bitboard::FULL };
-            changed |= (grown.region, grown.promoted) != (man.region, man.promoted);
-            self.men[index] = grown;
+                grown.attacks() & if unit.piece.role == Role::King { !self.guarded[!color] } else { Bitboard::FULL };
+            changed |= (grown.region, grown.promoted) != (unit.region, unit.promoted);
+            self.units[index] = grown;
         }
 
-        for man in &mut self.men {
-            let capturable = man.piece.role != Role::King && man.anywhere().intersects(reach[!man.piece.color]);
-            changed |= capturable && !man.capturable;
-            man.capturable |= capturable;
-            if man.capturable || man.anywhere().more_than_one() {
-                self.walls.discard(man.home);
+        for unit in &mut self.units {
+            let capturable = unit.piece.role != Role::King && unit.anywhere().intersects(reach[!unit.piece.color]);
+            changed |= capturable && !unit.capturable;
+            unit.capturable |= capturable;
+            if unit.capturable || unit.anywhere().more_than_one() {
+                self.walls.discard(unit.home);
             }
         }
         changed
     }
 
     /// The squares of its file that a pawn can never reach, because it cannot pass a pawn that never leaves the file.
-    fn barred(&self, pawn: &Man) -> Bitboard {
+    fn barred(&self, pawn: &Unit) -> Bitboard {
         let (color, file) = (pawn.piece.color, Bitboard::from_file(pawn.home.file()));
         // After a capture it might come back to the file beyond the other pawn.
         if !pawn.region.is_subset(file) {
             return Bitboard::EMPTY;
         }
-        let is_ahead = |other: &&Man| {
+        let is_ahead = |other: &&Unit| {
             file.contains(other.home) && other.home != pawn.home && (other.home > pawn.home) == color.is_white()
         };
-        let furthest = |other: &Man| color.fold_wb(other.region.last(), other.region.first());
-        self.men.iter().filter(is_ahead).filter(|other| other.holds_file()).filter_map(furthest).collect()
+        let furthest = |other: &Unit| color.fold_wb(other.region.last(), other.region.first());
+        self.units.iter().filter(is_ahead).filter(|other| other.holds_file()).filter_map(furthest).collect()
     }
 
     /// Where castling would put a king or rook. It is the one move that jumps a wall.
-    fn castling_targets(&self, position: &Position, man: &Man) -> Bitboard {
-        let king = position.king(man.piece.color);
-        let rooks = position.castling_rooks() & position.by_color(man.piece.color);
+    fn castling_targets(&self, position: &Position, unit: &Unit) -> Bitboard {
+        let king = position.king(unit.piece.color);
+        let rooks = position.castling_rooks() & position.by_color(unit.piece.color);
         let target = |rook: Square| {
             let (king_to, rook_to) = Move::new(king, rook, MoveKind::Castle).castling_targets();
             let path = shakmaty::attacks::between(king, rook).with(king_to).with(rook_to).without(king).without(rook);
-            let target = if man.home == king { Some(king_to) } else { (man.home == rook).then_some(rook_to) };
+            let target = if unit.home == king { Some(king_to) } else { (unit.home == rook).then_some(rook_to) };
             target.filter(|_| path.is_disjoint(self.walls))
         };
         rooks.into_iter().filter_map(target).collect()

@@ -1,7 +1,7 @@
 //! "Can this side still mate?", by any series of legal moves, with the opponent helping.
 //!
 //! The method follows Miguel Ambrona's *A Practical Algorithm for Chess Unwinnability* (2022) in pairing a static
-//! analysis of where each man can ever go with a search for a helpmate. A yes comes with its line, a no is a proof,
+//! analysis of where each piece can ever go with a search for a helpmate. A yes comes with its line, a no is a proof,
 //! and anything else is undecided. The move-count and repetition rules are not considered.
 
 mod helpmate;

@@ -1,4 +1,4 @@
-//! Whether a mating net could be woven anywhere within the men's regions.
+//! Whether a mating net could be woven anywhere within the pieces' regions.
 
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Color, Role, Square, attacks};
@@ -11,17 +11,17 @@ pub fn mating_squares(position: &Position, winner: Color) -> Bitboard {
     let mobility = Mobility::of(position);
     let (mut attacked, mut kings, mut blockers) =
         (Bitboard::EMPTY, [Bitboard::EMPTY; 2], ArrayVec::<Bitboard, 16>::new());
-    for man in &mobility.men {
-        match (man.piece.role, man.piece.color == winner) {
-            (Role::King, is_winner) => kings[usize::from(is_winner)] = man.region,
-            (_, true) => attacked |= man.attacks(),
-            (_, false) => blockers.push(man.anywhere()),
+    for unit in &mobility.units {
+        match (unit.piece.role, unit.piece.color == winner) {
+            (Role::King, is_winner) => kings[usize::from(is_winner)] = unit.region,
+            (_, true) => attacked |= unit.attacks(),
+            (_, false) => blockers.push(unit.anywhere()),
         }
     }
     let [loser_king, winner_king] = kings;
 
     let could_be_mate = |&square: &Square| {
-        // Each flight that no piece can attack needs the winner's king, or a man of the loser's own in the way.
+        // Each flight that no piece can attack needs the winner's king, or a piece of the loser's own in the way.
         let flights = attacks::king_attacks(square) & !attacked;
         let posts = winner_king & !attacks::king_attacks(square).with(square);
         let covers = posts.into_iter().map(|post| attacks::king_attacks(post) & flights);

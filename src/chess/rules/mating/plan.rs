@@ -17,7 +17,7 @@ fn nearest(from: Square, targets: Bitboard) -> u32 {
     targets.into_iter().map(|target| from.distance(target)).min().unwrap_or(0)
 }
 
-/// Steps that the most advanced of `color`'s pawns needs to promote, and two more for each man in its way.
+/// Steps that the most advanced of `color`'s pawns needs to promote, and two more for each piece in its way.
 fn promotion_distance(position: &Position, color: Color) -> Option<u32> {
     let distance = |pawn: Square| {
         let goal = Square::from_coords(pawn.file(), color.relative_rank(Rank::Eighth));
@@ -41,7 +41,7 @@ impl Plan {
         let approach = position.king(winner).distance(king);
 
         let distance = if (ours & position.straight_sliders()).any() {
-            // With a rook or queen, any edge will do, and the loser's other men only get in the way.
+            // With a rook or queen, any edge will do, and the loser's other pieces only get in the way.
             let crowd = position.by_color(loser).count() as u32;
             net + nearest(king, pieces) + approach + crowd + nearest(king, self.mating_squares & edges())
         } else if let Some(steps) = promotion_distance(position, winner) {
@@ -53,7 +53,7 @@ impl Plan {
         (distance as usize).min(MAX_DISTANCE - 1)
     }
 
-    /// Minor pieces mate in a corner that they can attack, with a man of the loser's beside its king.
+    /// Minor pieces mate in a corner that they can attack, with a piece of the loser's beside its king.
     fn corner_distance(&self, position: &Position, pieces: Bitboard) -> u32 {
         let (loser, king) = (!self.winner, position.king(!self.winner));
         let (mut corners, mut blockers) = (

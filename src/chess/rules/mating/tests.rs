@@ -53,7 +53,7 @@ fn every_yes_in_random_games_comes_with_a_true_line() {
     assert!(positions.filter(|position| answer(position, Color::Black, Effort(200_000)) == Some(true)).count() > 80);
 }
 
-/// A pawn wall, perhaps with a hole, and some men on either side of it.
+/// A pawn wall, perhaps with a hole, and some pieces on either side of it.
 fn walled_position(rng: &mut fastrand::Rng) -> Option<Position> {
     let mut board = Board::empty();
     for file in 0..8 {
@@ -102,11 +102,11 @@ fn no_random_play_leaves_the_regions_or_mates_outside_the_nets() {
                 break;
             };
             let (piece, square) = position.play(mv).placed;
-            let allowed = |man: &super::mobility::Man| {
-                man.piece == piece && man.region.contains(square)
-                    || man.piece.color == piece.color && man.promoted.contains(square)
+            let allowed = |unit: &super::mobility::Unit| {
+                unit.piece == piece && unit.region.contains(square)
+                    || unit.piece.color == piece.color && unit.promoted.contains(square)
             };
-            assert!(mobility.men.iter().any(allowed), "{position:?}");
+            assert!(mobility.units.iter().any(allowed), "{position:?}");
             assert!(mobility.walls.is_disjoint(Bitboard::from(mv.from()).with(mv.victim_square())));
         }
     }

@@ -13,7 +13,7 @@ mod tests;
 
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
-use fearless_simd::Level;
+use fearless_simd::Level as InstructionSet;
 
 use self::solver::Solver;
 use super::{MAX_DEPTH, Pool, Progress, Task, Totals, Variation};
@@ -33,7 +33,7 @@ pub struct Solution {
 }
 
 /// Looks for a mate in `moves` or fewer, within the task's limits.
-pub fn solve(pool: &Pool, level: Level, task: Task<'_>, moves: usize) -> Solution {
+pub fn solve(pool: &Pool, instruction_set: InstructionSet, task: Task<'_>, moves: usize) -> Solution {
     // Each turn of the ordinary search starts again from depth one, which is no news.
     let (report, deepest) = (task.report, AtomicI32::new(0));
     let report_news = |progress: Progress<'_>, totals: Totals| match progress {
@@ -45,7 +45,7 @@ pub fn solve(pool: &Pool, level: Level, task: Task<'_>, moves: usize) -> Solutio
     task.limits.mate = Some(moves);
     let Ok(mut solver) = Solver::new(&task, moves) else {
         // With no memory for proofs, the ordinary search is all there is.
-        return Solution { lines: pool.search(level, &task), is_refuted: false, totals: task.totals() };
+        return Solution { lines: pool.search(instruction_set, &task), is_refuted: false, totals: task.totals() };
     };
     let limits = task.limits;
     let (mut lines, mut turn) = (Vec::<Variation>::new(), FIRST_TURN);
@@ -60,7 +60,7 @@ pub fn solve(pool: &Pool, level: Level, task: Task<'_>, moves: usize) -> Solutio
         }
 
         task.begin_turn(turn.min(limits.nodes.saturating_sub(task.totals().nodes)));
-        let found = pool.search(level, &task);
+        let found = pool.search(instruction_set, &task);
         let Some(best) = found.first() else { break };
         let (depth, plies) = (best.depth, best.score.plies_to_mate());
         let is_short = best.score.mates_within(moves);

@@ -52,7 +52,7 @@ impl Experience {
 pub struct Checks<'a> {
     position: &'a Position,
     squares: [Bitboard; 6],
-    /// The men that stand alone between one of the mover's sliders and the other king.
+    /// The pieces that stand alone between one of the side to move's sliders and the other king.
     screens: Bitboard,
 }
 
@@ -63,12 +63,12 @@ impl<'a> Checks<'a> {
             | attacks::rook_attacks(king, Bitboard::EMPTY) & position.straight_sliders();
         let blockers = |slider| attacks::between(king, slider) & position.occupied();
         let lines = (sliders & position.by_color(position.turn())).into_iter().map(blockers);
-        let screens = lines.filter(|men| !men.more_than_one()).fold(Bitboard::EMPTY, |all, men| all | men);
+        let screens = lines.filter(|pieces| !pieces.more_than_one()).fold(Bitboard::EMPTY, |all, pieces| all | pieces);
         Self { position, squares: position.checking_squares(), screens }
     }
 
     fn is_direct(&self, mv: Move) -> bool {
-        self.squares[self.position.mover(mv) as usize - Role::Pawn as usize].contains(mv.to())
+        self.squares[self.position.moved_role(mv) as usize - Role::Pawn as usize].contains(mv.to())
     }
 
     /// Never false for a check.

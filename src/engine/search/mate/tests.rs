@@ -4,11 +4,11 @@ use super::solver::Solver;
 use super::*;
 use crate::chess::rules::Game;
 use crate::engine::nnue::Network;
-use crate::engine::search::{Signals, Table};
+use crate::engine::search::{Signals, TranspositionTable};
 
 /// The length in moves of the shortest mate, whose line is checked.
 fn prove(pool: &Pool, game: &Game, moves: usize) -> Option<usize> {
-    let (table, signals) = (Table::new(1).unwrap(), Signals::new(false));
+    let (table, signals) = (TranspositionTable::new(1).unwrap(), Signals::new(false));
     let task = Task::new(game.positions(), &game.position().legal_moves(), &table, &signals);
     let mut solver = Solver::new(&task, moves).unwrap();
     solver.work(pool, &task, None);

@@ -3,13 +3,13 @@
 
 use crate::chess::rules::{Game, Key, Position};
 use crate::engine::score::{Bound, MAX_PLY};
-use crate::engine::search::{Landmarks, Table, TableKeys};
+use crate::engine::search::{PvEntries, TableKeys, TranspositionTable};
 
 /// Lower counts had no salt.
 const FIRST_SALTED_COUNT: u16 = 40;
 
 /// The exact lines from the last position of `game` and from each of its moves, under today's keys.
-pub fn lines_under_first_keys(table: &Table, game: &[Position]) -> Landmarks {
+pub fn lines_under_first_keys(table: &TranspositionTable, game: &[Position]) -> PvEntries {
     let (root, keys) = (&game[game.len() - 1], TableKeys::new(game, 0));
     let count = if root.halfmoves() >= FIRST_SALTED_COUNT { root.halfmoves() } else { 0 };
     let salt = Game::repeated_keys(game).into_iter().fold(count, |salt, key| salt.wrapping_add(key as u16));
@@ -24,5 +24,5 @@ pub fn lines_under_first_keys(table: &Table, game: &[Position]) -> Landmarks {
             position.play(mv);
         }
     }
-    Landmarks(entries)
+    PvEntries(entries)
 }

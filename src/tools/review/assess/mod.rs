@@ -58,12 +58,12 @@ pub fn stretches(plies: usize) -> impl Iterator<Item = Range<usize>> {
 }
 
 fn search(analyst: &mut Analyst, game: &Game, limits: &Limits) -> Outcome {
-    let (mover, no_moves) = (game.position().turn(), |value| Outcome { value, line: Vec::new() });
+    let (side, no_moves) = (game.position().turn(), |value| Outcome { value, line: Vec::new() });
     match game.ending() {
-        Some(Ending::Checkmate) => no_moves(Value::mate(!mover, 0)),
+        Some(Ending::Checkmate) => no_moves(Value::mate(!side, 0)),
         Some(_) => no_moves(Value::DRAW),
         None => analyst.search(game, limits, |_| {}).lines.first().map_or(no_moves(Value::DRAW), |line| Outcome {
-            value: Value::of(line.score, mover),
+            value: Value::of(line.score, side),
             line: Findings::moves(line, game),
         }),
     }
@@ -142,11 +142,10 @@ impl Examiner {
         for ply in (0..plies.len()).rev() {
             let (played, after) = (stops[ply + 1].arrival(), stops[ply + 1].value_on_arrival());
             let Stop { game, best, .. } = &mut stops[ply];
-            let mover = game.position().turn();
+            let side = game.position().turn();
             // The search after a move sees further than the one before it, so it has the last word on that move.
             if let Some(played) = played.as_ref().filter(|played| {
-                best.line.first() == played.line.first()
-                    || played.value.points_for(mover) > best.value.points_for(mover)
+                best.line.first() == played.line.first() || played.value.points_for(side) > best.value.points_for(side)
             }) {
                 *best = played.clone();
             }

@@ -19,7 +19,7 @@ const HOLDS: f64 = 40.0;
 impl Examiner {
     /// A move that is not obvious earns praise if any other is a blunder, or for a sacrifice at least an inaccuracy.
     pub(super) fn praise(&self, analyst: &mut Analyst, case: &Case<'_>) -> Option<Praise> {
-        let (game, played, points) = (case.game, &case.played, case.played.value.points_for(case.mover()));
+        let (game, played, points) = (case.game, &case.played, case.played.value.points_for(case.side_to_move()));
         let (praise, margin) = match played.is_sacrifice(game.position()) {
             true => (Praise::Sacrifice, Mark::Inaccuracy.threshold()),
             false => (Praise::OnlyMove, Mark::Blunder.threshold()),
@@ -32,8 +32,9 @@ impl Examiner {
             limits.search_moves = Some(others.clone());
             let rival = search(analyst, game, &limits).value;
             // Any mate is worth the same points as a large lead, but a sacrifice for the fastest is no less sound.
-            let [own, other] = [played.value, rival].map(|value| value.mate_for(case.mover()).unwrap_or(u32::MAX));
-            points - rival.points_for(case.mover()) >= margin || praise == Praise::Sacrifice && own < other
+            let [own, other] =
+                [played.value, rival].map(|value| value.mate_for(case.side_to_move()).unwrap_or(u32::MAX));
+            points - rival.points_for(case.side_to_move()) >= margin || praise == Praise::Sacrifice && own < other
         };
         let is_candidate = is_open && points >= HOLDS && (praise == Praise::Sacrifice || !played.is_obvious(game));
         (is_candidate && [FIRST_LOOK, FULL_LOOK].into_iter().all(stands_alone)).then_some(praise)
@@ -48,7 +49,7 @@ impl Examiner {
             Stop { best: search(analyst, &game, &self.limits_for(effort)), game, has_had_second_look: false }.arrival()
         };
         let first = look(FIRST_LOOK)?;
-        let loss = case.best.value.points_for(case.mover()) - first.value.points_for(case.mover());
+        let loss = case.best.value.points_for(case.side_to_move()) - first.value.points_for(case.side_to_move());
         if loss > PLAINLY_WORSE { Some(first) } else { look(CLOSER_LOOK) }
     }
 
@@ -62,7 +63,9 @@ impl Examiner {
             Some(Attempt { line: write_line(position, &line[..line.len().min(2)]), value, is_good })
         };
         let mut attempts: Vec<Attempt> = position.legal_moves().into_iter().filter_map(judge).collect();
-        attempts.sort_by(|a, b| b.value.points_for(case.mover()).total_cmp(&a.value.points_for(case.mover())));
+        attempts.sort_by(|a, b| {
+            b.value.points_for(case.side_to_move()).total_cmp(&a.value.points_for(case.side_to_move()))
+        });
         attempts
     }
 }

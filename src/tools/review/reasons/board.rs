@@ -29,7 +29,7 @@ pub fn captures_on(position: &Position, square: Square) -> impl Iterator<Item = 
 /// What the side to move wins by starting to take on `square`, if it cares to. Unlike the search's static exchange
 /// evaluation, this knows about pins and uses the players' count.
 pub fn loot_on(position: &Position, square: Square) -> i32 {
-    let cheapest = captures_on(position, square).min_by_key(|&mv| worth(position.mover(mv)) - gain(position, mv));
+    let cheapest = captures_on(position, square).min_by_key(|&mv| worth(position.moved_role(mv)) - gain(position, mv));
     cheapest.map_or(0, |mv| exchange(position, mv).max(0))
 }
 

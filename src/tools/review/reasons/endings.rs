@@ -60,10 +60,10 @@ impl Outcome {
 
 impl Case<'_> {
     pub(super) fn mate(&self) -> Option<Reason> {
-        let (mover, start) = (self.mover(), self.game.position());
-        let missed = (self.best.mate_shown(start, mover))
-            .filter(|&moves| self.played.value.mate_for(mover).is_none_or(|slower| slower as usize > moves));
-        let allowed = self.played.mate_shown(start, !mover).filter(|_| self.best.value.mate_for(!mover).is_none());
+        let (side, start) = (self.side_to_move(), self.game.position());
+        let missed = (self.best.mate_shown(start, side))
+            .filter(|&moves| self.played.value.mate_for(side).is_none_or(|slower| slower as usize > moves));
+        let allowed = self.played.mate_shown(start, !side).filter(|_| self.best.value.mate_for(!side).is_none());
         let (kind, verb, outcome, moves) = match (allowed, missed) {
             (Some(moves), _) => (Kind::MateAllowed, "allows", &self.played, moves),
             (None, moves) => (Kind::MateMissed, "misses", &self.best, moves?),
@@ -94,8 +94,9 @@ impl Case<'_> {
     }
 
     pub(super) fn perpetual(&self) -> Option<Reason> {
-        let allowed = self.endless_checks(&self.played, !self.mover()).map(|plies| ("allows", &self.played, plies));
-        let missed = || self.endless_checks(&self.best, self.mover()).map(|plies| ("misses", &self.best, plies));
+        let allowed =
+            self.endless_checks(&self.played, !self.side_to_move()).map(|plies| ("allows", &self.played, plies));
+        let missed = || self.endless_checks(&self.best, self.side_to_move()).map(|plies| ("misses", &self.best, plies));
         let (verb, outcome, plies) = allowed.or_else(missed)?;
         let text = format!("It {verb} perpetual check ({}).", self.play(outcome).written(plies));
         Some(Reason { kind: Kind::Perpetual, missed: allowed.is_none(), text, plies })
@@ -133,7 +134,7 @@ impl Case<'_> {
                 && left.count() + 2 == officers(before).count()
                 && left.count() <= ENDING_PIECES
                 && Color::ALL.into_iter().all(|color| !(left & after.by_color(color)).more_than_one())
-                && play.balance(self.mover(), plies) == play.balance(self.mover(), plies - 2)
+                && play.balance(self.side_to_move(), plies) == play.balance(self.side_to_move(), plies - 2)
         };
         (2..=outcome.line.len().min(TRADE_PLIES)).rfind(is_trade)
     }
@@ -145,10 +146,10 @@ impl Case<'_> {
             let play = self.play(outcome);
             Some((format!("{} ({})", ending_name(&play.positions[plies], loser), play.written(plies)), plies))
         };
-        let (missed, words, (ending, plies)) = match trade(&self.played, &self.best, self.mover()) {
+        let (missed, words, (ending, plies)) = match trade(&self.played, &self.best, self.side_to_move()) {
             Some(found) if found.1 == 2 => (false, "It trades into a lost", found),
             Some(found) => (false, "It allows a trade into a lost", found),
-            None => (true, "It misses a trade into a won", trade(&self.best, &self.played, !self.mover())?),
+            None => (true, "It misses a trade into a won", trade(&self.best, &self.played, !self.side_to_move())?),
         };
         Some(Reason { kind: Kind::LostEnding, missed, text: format!("{words} {ending}."), plies })
     }

@@ -5,7 +5,7 @@ use super::board::{PIECE_FOR_A_PAWN, best_capture, exchange, passed, short_mate}
 use super::line::Play;
 use super::motifs::{self, Motif, mate_threat};
 use super::positional::effect;
-use crate::chess::notation::{man_on, side_name};
+use crate::chess::notation::{piece_on, side_name};
 use crate::chess::rules::{Game, Move, Position};
 
 /// What the move does about the opponent's threat.
@@ -16,26 +16,26 @@ fn defence(before: &Position, after: &Position) -> Option<String> {
     }
     let (threat, _) = best_capture(&free).filter(|(threat, _)| threat.is_capture())?;
     let is_met = !after.in_check() && best_capture(after).is_none();
-    is_met.then(|| format!("It meets the threat to {}.", man_on(before, threat.victim_square())))
+    is_met.then(|| format!("It meets the threat to {}.", piece_on(before, threat.victim_square())))
 }
 
 impl Outcome {
     /// What the first move achieves in the last position of `game`, as a sentence. `None` for a quiet move.
     pub fn merit(&self, game: &Game) -> Option<String> {
-        let (start, mover) = (game.position(), game.position().turn());
+        let (start, side) = (game.position(), game.position().turn());
         let (play, first) = (Play::new(start, &self.line), *self.line.first()?);
-        if let Some(moves) = self.mate_shown(start, mover) {
+        if let Some(moves) = self.mate_shown(start, side) {
             return Some(format!("It mates in {moves} ({}).", play.written(self.line.len())));
         }
         let last = game.moves().last().copied().flatten();
         if last.is_some_and(|last| last.is_capture() && last.to() == first.to()) {
             return Some(format!("It takes back on {}.", first.to()));
         }
-        if let Some(win) = play.win_for(mover) {
-            let (deed, line) = (play.haul(win.plies).deed(mover), play.written(win.plies));
+        if let Some(win) = play.win_for(side) {
+            let (deed, line) = (play.haul(win.plies).deed(side), play.written(win.plies));
             return Some(match motifs::find(&play, win) {
                 Some(Motif::Tactic(_, words)) => {
-                    format!("{}{}, and {} {deed} ({line}).", words[..1].to_uppercase(), &words[1..], side_name(mover))
+                    format!("{}{}, and {} {deed} ({line}).", words[..1].to_uppercase(), &words[1..], side_name(side))
                 }
                 _ => format!("It {deed} ({line})."),
             });
@@ -66,7 +66,8 @@ impl Outcome {
     }
 }
 
-/// How many plies of `line` it takes to make its point: its first move, and the captures and checks that follow by force.
+/// How many plies of `line` it takes to make its point: its first move, and the captures and checks that follow by
+/// force.
 pub fn point_of(start: &Position, line: &[Move]) -> usize {
     let play = Play::new(start, line);
     let forcing = play.end_of_forcing(start.turn(), 0);

@@ -1,6 +1,7 @@
 //! Why a move was bad, or good, in words. Nothing is said that the board or the engine's line does not show.
 //!
-//! [`Case::reason`] compares a move with the best one, and [`Outcome::merit`] tells of one line alone. Neither searches.
+//! [`Case::reason`] compares a move with the best one, and [`Outcome::merit`] tells of one line alone. Neither
+//! searches.
 
 mod board;
 mod endings;
@@ -140,12 +141,12 @@ impl Reason {
 }
 
 impl Case<'_> {
-    pub fn mover(&self) -> Color {
+    pub fn side_to_move(&self) -> Color {
         self.game.position().turn()
     }
 
     pub fn loss(&self) -> f64 {
-        self.best.value.points_for(self.mover()) - self.played.value.points_for(self.mover())
+        self.best.value.points_for(self.side_to_move()) - self.played.value.points_for(self.side_to_move())
     }
 
     fn play(&self, outcome: &Outcome) -> Play {

@@ -10,7 +10,7 @@ use super::board::{
 use super::line::Play;
 use super::motifs::{mate_threat, run_of_checks};
 use super::{Case, Kind, Outcome, Reason};
-use crate::chess::notation::{man_on, role_name, side_name, write_san};
+use crate::chess::notation::{piece_on, role_name, side_name, write_san};
 use crate::chess::rules::{Move, MoveKind, Position};
 
 /// With this many points a player stands better.
@@ -28,7 +28,7 @@ pub fn effect(play: &Play, ply: usize, other: Option<&Play>) -> Option<String> {
     let (before, mv) = (&play.positions[ply], play.moves[ply]);
     let victim = |square: Square| {
         let is_spared = |other: &Play| other.lost_at(square).is_none();
-        other.is_none_or(is_spared).then(|| man_on(before, square))
+        other.is_none_or(is_spared).then(|| piece_on(before, square))
     };
     let is_trade =
         |ply: usize| play.taken_at(play.moves[ply].to(), ply + 1) == Some(ply + 1) && play.moves[ply].is_capture();
@@ -57,7 +57,7 @@ pub fn effect(play: &Play, ply: usize, other: Option<&Play>) -> Option<String> {
 /// "queens", or "a bishop for a knight", if the line starts with that even trade.
 fn trade(play: &Play) -> Option<String> {
     let [own, reply, ..] = play.moves[..] else { return None };
-    let (given, got) = (play.positions[0].mover(own), play.positions[0].victim(own)?);
+    let (given, got) = (play.positions[0].moved_role(own), play.positions[0].victim(own)?);
     let words = if given == got {
         format!("{}s", role_name(got))
     } else {
@@ -123,13 +123,15 @@ fn first_harm(play: &Play, color: Color) -> (usize, Vec<String>) {
 impl Case<'_> {
     /// Whether the move let a chance go by, more than it gave one.
     fn is_a_lapse(&self) -> bool {
-        self.best.value.points_for(self.mover()) >= BETTER && self.played.value.points_for(self.mover()) >= NOT_WORSE
+        self.best.value.points_for(self.side_to_move()) >= BETTER
+            && self.played.value.points_for(self.side_to_move()) >= NOT_WORSE
     }
 
     /// A threat of mate or a run of checks that turns the game, though the line shows nothing won by it.
     pub(super) fn attack(&self) -> Option<Reason> {
         let attack = |outcome: &Outcome, ply: usize| {
-            let (play, attacker) = (self.play(outcome), if ply == 0 { self.mover() } else { !self.mover() });
+            let (play, attacker) =
+                (self.play(outcome), if ply == 0 { self.side_to_move() } else { !self.side_to_move() });
             let threat = mate_threat(&play, ply).map(|(words, is_back_rank)| {
                 (if is_back_rank { Kind::BackRank } else { Kind::MateThreat }, words, ply + 1)
             });
@@ -147,26 +149,27 @@ impl Case<'_> {
         reason(self.is_a_lapse())
     }
 
-    /// A piece that can simply be taken, though the line is too tangled to count or, where anything wins, leaves it for later.
+    /// A piece that can simply be taken, though the line is too tangled to count or, where anything wins, leaves it for
+    /// later.
     pub(super) fn piece_left(&self) -> Option<Reason> {
         let (play, best) = (self.play(&self.played), self.play(&self.best));
         let is_decided = Color::ALL.into_iter().any(|color| self.best.value.points_for(color) > DECIDED);
         let wins_a_piece = |reply: &Move| {
             let was_on = if reply.to() == play.moves[0].to() { play.moves[0].from() } else { reply.to() };
-            exchange(&play.positions[1], *reply) + play.balance(!self.mover(), 1) >= PIECE_FOR_A_PAWN
+            exchange(&play.positions[1], *reply) + play.balance(!self.side_to_move(), 1) >= PIECE_FOR_A_PAWN
                 && reply.promotion().is_none()
                 && best.lost_at(was_on).is_none()
         };
         let capture =
             play.moves.get(1).copied().filter(wins_a_piece).or(self.offered_piece().filter(|_| is_decided))?;
         let (piece, san) =
-            (man_on(&play.positions[1], capture.victim_square()), write_san(&play.positions[1], capture));
+            (piece_on(&play.positions[1], capture.victim_square()), write_san(&play.positions[1], capture));
         let text = format!("It leaves {piece} hanging to {san}.");
         Some(Reason { kind: Kind::Hanging, missed: false, text, plies: 1 })
     }
 
     pub(super) fn positional(&self) -> Reason {
-        let (mover, best, played) = (self.mover(), self.play(&self.best), self.play(&self.played));
+        let (side_to_move, best, played) = (self.side_to_move(), self.play(&self.best), self.play(&self.played));
         let only_in = |play: &Play, other: &Play, color| {
             let ((plies, harms), (_, anyway)) = (first_harm(play, color), first_harm(other, color));
             harms
@@ -175,7 +178,7 @@ impl Case<'_> {
                 .map(|harm| (format!(" After {}, {harm}.", play.written(plies)), plies))
         };
         let answers = (played.moves.len() > 1).then(|| effect(&played, 1, Some(&best))).flatten();
-        let (chance, harm) = (effect(&best, 0, Some(&played)), only_in(&best, &played, !mover));
+        let (chance, harm) = (effect(&best, 0, Some(&played)), only_in(&best, &played, !side_to_move));
         let is_a_gift = chance.is_some() && exchange(&best.positions[0], best.moves[0]) > 0;
         if is_a_gift || self.is_a_lapse() && (chance.is_some() || harm.is_some()) {
             let mut reason = tell(true, format!("It passes up {}", best.name(0)), chance, harm);
@@ -185,14 +188,14 @@ impl Case<'_> {
         if let Some(pieces) = trade(&best).filter(|_| self.is_a_lapse() && trade(&played).is_none()) {
             return tell(true, format!("It passes up the trade of {pieces} by {}", best.name(0)), None, None);
         }
-        let harm = only_in(&played, &best, mover);
+        let harm = only_in(&played, &best, side_to_move);
         if let Some(pieces) = trade(&played).filter(|pieces| Some(pieces) != trade(&best).as_ref()) {
             return tell(false, format!("It trades {pieces} ({})", played.written(2)), None, harm);
         }
         if played.moves.len() < 2 {
             return tell(true, format!("It passes up {}", best.name(0)), None, None);
         }
-        tell(false, format!("{}'s best answer is {}", side_name(!mover), played.name(1)), answers, harm)
+        tell(false, format!("{}'s best answer is {}", side_name(!side_to_move), played.name(1)), answers, harm)
     }
 }
 

@@ -6,7 +6,7 @@ use super::board::{PIECE_FOR_A_PAWN, defenders, exchange, loot_on, new_threat, p
 use super::line::{Play, Win};
 use super::motifs::{self, Motif};
 use super::{Case, Kind, Outcome, Reason};
-use crate::chess::notation::{man_on, role_name, side_name};
+use crate::chess::notation::{piece_on, role_name, side_name};
 use crate::chess::rules::{Move, Position, piece_value};
 
 /// A line of no more plies than this can be followed at a glance.
@@ -110,7 +110,7 @@ impl Swing {
     /// How the piece on `square` comes to be taken.
     fn hanging(&self, square: Square, last_capture: Option<Square>) -> (Kind, String) {
         let (own, start) = (self.play.moves[0], &self.play.positions[0]);
-        let piece = man_on(&self.play.positions[usize::from(!self.is_missed())], square);
+        let piece = piece_on(&self.play.positions[usize::from(!self.is_missed())], square);
         let words = match self.is_missed() {
             true if last_capture == Some(square) => format!("It misses the recapture on {square}:"),
             true => format!("It misses that {piece} is hanging:"),
@@ -190,23 +190,23 @@ impl Case<'_> {
         let offer = |outcome: &Outcome| {
             let (position, mv) = (self.game.position(), *outcome.line.first()?);
             let (next, price) = (position.after(mv), position.material_gain(mv) + piece_value(Role::Knight));
-            next.legal_moves().into_iter().find(|&reply| reply.is_capture() && next.wins_exchange(reply, price))
+            next.legal_moves().into_iter().find(|&reply| reply.is_capture() && next.see_ge(reply, price))
         };
         offer(&self.played).filter(|_| offer(&self.best).is_none())
     }
 
     fn allowed(&self) -> Option<Swing> {
-        self.swing(&self.played, &self.best, !self.mover())
+        self.swing(&self.played, &self.best, !self.side_to_move())
     }
 
     fn missed(&self) -> Option<Swing> {
-        self.swing(&self.best, &self.played, self.mover())
+        self.swing(&self.best, &self.played, self.side_to_move())
     }
 
     /// What `winner` wins in `outcome`, if that is more than in `other`.
     fn swing(&self, outcome: &Outcome, other: &Outcome, winner: Color) -> Option<Swing> {
         // Material is beside the point for a player who mates.
-        if self.played.value.mate_for(self.mover()).is_some() {
+        if self.played.value.mate_for(self.side_to_move()).is_some() {
             return None;
         }
         let [mut play, mut other] = [outcome, other].map(|outcome| self.play(outcome));
@@ -216,7 +216,11 @@ impl Case<'_> {
             (play.counted_from, other.counted_from) = (1, 1);
         }
         let win = play.win_for(winner)?;
-        let scores = self.best.value.centipawns_for(self.mover()).zip(self.played.value.centipawns_for(self.mover()));
+        let scores = self
+            .best
+            .value
+            .centipawns_for(self.side_to_move())
+            .zip(self.played.value.centipawns_for(self.side_to_move()));
         let is_borne_out = |gain: i32| scores.is_none_or(|(best, played)| best - played >= BORNE_OUT * gain);
         // A line that gives as much away and scores far better is a sacrifice, and no excuse.
         let is_comparable = |other: &Win| {

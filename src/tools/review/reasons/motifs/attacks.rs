@@ -3,7 +3,7 @@
 use shakmaty::{Bitboard, Role, Square, attacks};
 
 use super::Blow;
-use crate::chess::notation::man_on;
+use crate::chess::notation::piece_on;
 use crate::chess::rules::Move;
 use crate::tools::review::reasons::board::{
     captures_on, defenders, exchange, passed, rows, targets, targets_through, worth, worth_on,
@@ -50,8 +50,9 @@ impl Blow<'_> {
         let other = others.max_by_key(|&target| worth_on(self.after, target))?;
         // A pawn beside the point does not make a fork of an attack on a piece.
         let is_serious = worth_on(self.after, other) >= worth_on(self.after, prize).min(worth(Role::Knight));
-        is_serious
-            .then(|| format!("{} attacks {} and {}", self.name(), man_on(self.after, other), man_on(self.after, prize)))
+        is_serious.then(|| {
+            format!("{} attacks {} and {}", self.name(), piece_on(self.after, other), piece_on(self.after, prize))
+        })
     }
 
     pub(super) fn skewer(&self) -> Option<String> {
@@ -66,8 +67,8 @@ impl Blow<'_> {
                 format!(
                     "{} attacks {} with {} behind it",
                     self.name(),
-                    man_on(self.after, front),
-                    man_on(self.after, rear)
+                    piece_on(self.after, front),
+                    piece_on(self.after, rear)
                 )
             },
         )
@@ -102,7 +103,7 @@ impl Blow<'_> {
             // After a check the piece had no time to leave, pinned or not.
             attacked.contains(front) && !self.after.in_check() && (falls || falls_on_moving)
         })?;
-        let (front, rear) = (man_on(self.after, front), man_on(self.after, rear));
+        let (front, rear) = (piece_on(self.after, front), piece_on(self.after, rear));
         Some(match from == self.mv.to() {
             true => format!("{} pins {front} to {rear}", self.name()),
             false => format!("{} attacks {front}, which is pinned to {rear}", self.name()),
@@ -121,15 +122,15 @@ impl Blow<'_> {
             };
             guards.contains(front) && from != square && !attacks::aligned(from, front, square) && is_cashed
         })?;
-        let (guard, rear) = (man_on(self.after, guard), man_on(self.after, rear));
+        let (guard, rear) = (piece_on(self.after, guard), piece_on(self.after, rear));
         Some(format!("after {}, {guard} is pinned to {rear} and cannot safely recapture", self.name()))
     }
 
     pub(super) fn discovery(&self) -> Option<String> {
         let uncovered = |from: Square| {
             let new = targets(self.after, from) & !targets(self.before, from);
-            let is_behind_mover = move |&target: &Square| attacks::between(from, target).contains(self.mv.from());
-            new.into_iter().filter(is_behind_mover).map(move |target| (from, target))
+            let is_behind = move |&target: &Square| attacks::between(from, target).contains(self.mv.from());
+            new.into_iter().filter(is_behind).map(move |target| (from, target))
         };
         let (from, target) =
             self.sliders().without(self.mv.to()).into_iter().flat_map(uncovered).find(|&(from, target)| {
@@ -145,7 +146,7 @@ impl Blow<'_> {
                 let is_incidental = self.mv.is_capture() && self.after.role_at(target) == Some(Role::Pawn);
                 !is_incidental && self.threatens(from, target) && (takes_target || plunders && is_serious)
             })?;
-        let (from, target) = (man_on(self.after, from), man_on(self.after, target));
+        let (from, target) = (piece_on(self.after, from), piece_on(self.after, target));
         Some(format!("{} uncovers an attack by {from} on {target}", self.name()))
     }
 }

@@ -3,7 +3,7 @@
 use shakmaty::Square;
 
 use super::Blow;
-use crate::chess::notation::man_on;
+use crate::chess::notation::piece_on;
 use crate::tools::review::reasons::board::{defenders, exchange, loot_on, targets};
 
 impl Blow<'_> {
@@ -20,7 +20,7 @@ impl Blow<'_> {
     /// The defender has to take back, and so leaves another piece.
     pub(super) fn overload(&self) -> Option<String> {
         let guard = self.reply().filter(|reply| reply.to() == self.mv.to())?.from();
-        let (ward, guard) = (man_on(self.before, self.left_by(guard)?), man_on(self.before, guard));
+        let (ward, guard) = (piece_on(self.before, self.left_by(guard)?), piece_on(self.before, guard));
         Some(format!("after {}, {guard} cannot both take on {} and guard {ward}", self.name(), self.mv.to()))
     }
 
@@ -29,7 +29,7 @@ impl Blow<'_> {
         let fled =
             self.reply().map(|reply| reply.from()).filter(|&from| targets(self.after, self.mv.to()).contains(from));
         taken.into_iter().chain(fled.map(|guard| (guard, "drives away"))).find_map(|(guard, verb)| {
-            let (ward, guard) = (man_on(self.before, self.left_by(guard)?), man_on(self.before, guard));
+            let (ward, guard) = (piece_on(self.before, self.left_by(guard)?), piece_on(self.before, guard));
             Some(format!("{} {verb} {guard}, which guards {ward}", self.name()))
         })
     }

@@ -9,7 +9,7 @@ use shakmaty::{Rank, Role, Square};
 use super::Kind;
 use super::board::{PIECE_FOR_A_PAWN, captures_on, exchange, loot_on, officers, passed, passed_pawns, targets, worth};
 use super::line::{Play, Win};
-use crate::chess::notation::man_on;
+use crate::chess::notation::piece_on;
 use crate::chess::rules::{Move, MoveKind, Position};
 
 pub use king::{mate_threat, run_of_checks};
@@ -114,7 +114,7 @@ impl Blow<'_> {
         let end = self.ply + play.moves[self.ply..].iter().take_while(|mv| mv.to() == self.mv.to()).count();
         let mut profit = play.balance(winner, end) - play.balance(winner, self.ply);
         // A piece that is guarded on the face of it falls to some tactic, unless it has only just taken something.
-        let is_plain = self.before.wins_exchange(self.mv, 1);
+        let is_plain = self.before.see_ge(self.mv, 1);
         if is_plain {
             profit = profit.min(exchange(self.before, self.mv));
         }
@@ -148,7 +148,7 @@ impl Blow<'_> {
         let verdicts = pieces.flat_map(|square| [(square, 0, "has no safe square"), (square, 1, "cannot get away")]);
         let (square, _, words) =
             verdicts.into_iter().find(|&(square, chases, _)| is_trapped(self.after, square, chases))?;
-        Some(format!("after {}, {} {words}", self.name(), man_on(self.after, square)))
+        Some(format!("after {}, {} {words}", self.name(), piece_on(self.after, square)))
     }
 
     /// The move puts off a recapture, which is still there after one or two checks or captures.
@@ -172,7 +172,7 @@ impl Blow<'_> {
                 let is_taken_back = play.moves.get(ply + 1).is_some_and(|next| next.to() == square);
                 passed_pawns(position, winner).contains(square)
                     && winner.relative_rank(square.rank()) == Rank::Seventh
-                    && position.mover(mv) != Role::King
+                    && position.moved_role(mv) != Role::King
                     && is_taken_back
             };
             let (pawn, is_stopped) = match position.turn() == winner {
