@@ -46,7 +46,7 @@ pub struct Args {
     /// Glaurung's program
     #[arg(long)]
     glaurung: Option<String>,
-    /// Write the ladder that would make every step 200 to this file: src/strength/ladder.in
+    /// Write the ladder that would make every step 200 to this file: src/engine/skill/ladder.in
     #[arg(long)]
     refit: Option<PathBuf>,
 }

@@ -1,4 +1,5 @@
-//! `passant-lab`: makes Passant's networks and measures its levels. `docs/network.md` and `docs/levels.md` say how.
+//! `passant-lab`: makes Passant's networks, tunes its search and measures its levels. `docs/network.md`,
+//! `docs/development.md` and `docs/levels.md` say how.
 
 // Vector loops index on purpose: see `nnue::lanes`.
 #![allow(clippy::needless_range_loop)]
@@ -12,6 +13,8 @@ mod shard;
 mod starts;
 mod teacher;
 mod train;
+#[cfg(feature = "tools")]
+mod tune;
 
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -35,6 +38,8 @@ enum Command {
     FitWdl(fit_wdl::Args),
     #[cfg(feature = "tools")]
     Calibrate(calibrate::Args),
+    #[cfg(feature = "tools")]
+    Tune(tune::Args),
 }
 
 fn progress_bar(length: u64, unit: &str) -> ProgressBar {
@@ -53,5 +58,7 @@ fn main() -> anyhow::Result<()> {
         Command::FitWdl(args) => fit_wdl::run(args),
         #[cfg(feature = "tools")]
         Command::Calibrate(args) => calibrate::run(args),
+        #[cfg(feature = "tools")]
+        Command::Tune(args) => tune::run(args),
     })
 }
