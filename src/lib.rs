@@ -3,7 +3,7 @@
 //! The library's stable surface is what this page lists: an [`Engine`] that searches a [`Game`] within [`Limits`] and
 //! tells of it in [`Event`]s. `docs/architecture.md` is the map of the rest.
 
-// Much of `chess` and `system` is there for the tools alone.
+// Much of `chess` and `system`, and a little of `engine`, is there for the tools alone.
 #![cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
 
 mod chess;

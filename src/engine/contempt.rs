@@ -24,10 +24,10 @@ impl Contempt {
         let earned = rating.map_or(0, |rating| RESPECTED_RATING.saturating_sub(rating) / RATING_PER_CENTIPAWN);
         self.centipawns.saturating_add(earned.min(MAX_CONTEMPT_BY_RATING) as i32).clamp(-MAX_CONTEMPT, MAX_CONTEMPT)
     }
+}
 
-    /// In the search's units, which a centipawn has more of as the pieces come off.
-    pub fn at(&self, root: &Position) -> i32 {
-        let pawn = WinModel::for_material(root.material()).midpoint;
-        (f64::from(self.in_centipawns()) * pawn / CENTIPAWNS_PER_PAWN).round() as i32
-    }
+/// In the search's units, which a centipawn has more of as the pieces come off.
+pub fn contempt_at(root: &Position, centipawns: i32) -> i32 {
+    let pawn = WinModel::for_material(root.material()).midpoint;
+    (f64::from(centipawns) * pawn / CENTIPAWNS_PER_PAWN).round() as i32
 }

@@ -1,4 +1,4 @@
-//! The engine's own thread: it owns the settings and the search's resources, and does one thing at a time.
+//! The engine's core, which runs on a search thread: it owns the settings and the search's resources, and does one thing at a time.
 
 use std::io;
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use fearless_simd::Level as InstructionSet;
 use super::contempt::Contempt;
 use super::hash::Hash;
 use super::opening::Opening;
-use super::sparring::Strength;
+use super::strength::Strength;
 use super::{Event, Sink};
 use crate::chess::rules::Position;
 use crate::engine::nnue::Network;

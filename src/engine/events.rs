@@ -28,7 +28,7 @@ pub enum Event {
     Refusal(String),
 }
 
-/// A move and the play expected to follow, scored for the player to move.
+/// A move and the play expected to follow, scored for the side to move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Line {

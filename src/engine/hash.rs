@@ -24,6 +24,8 @@ pub struct Hash {
     pub shared: Arc<SharedTable>,
     pub saver: Saver,
     pub never_clear: bool,
+    /// A game's moves do not wake the saver while there is no file, so it hears of them when one is named.
+    pub has_untold_news: bool,
     sink: Sink,
     file: PathBuf,
     origin: Origin,
@@ -39,6 +41,7 @@ impl Hash {
             saver: Saver::start(Arc::clone(&shared), Arc::clone(sink))?,
             shared,
             never_clear: false,
+            has_untold_news: false,
             sink: Arc::clone(sink),
             file: PathBuf::new(),
             origin: Origin::Searches,
@@ -61,6 +64,9 @@ impl Hash {
             self.is_load_due = true;
         }
         self.saver.send(Order::Set(Setting::HashFile(file.clone())));
+        if std::mem::take(&mut self.has_untold_news) {
+            self.saver.send(Order::News);
+        }
         self.file = file;
     }
 
@@ -76,7 +82,7 @@ impl Hash {
         self.saver.wait();
     }
 
-    pub fn is_loaded(&self) -> bool {
+    fn is_loaded(&self) -> bool {
         self.origin != Origin::Searches
     }
 
@@ -93,7 +99,8 @@ impl Hash {
         }
         pool.clear(&mut table);
         self.shared.notes().pv_entries = PvEntries::default();
-        self.origin = Origin::Searches;
+        self.shared.notes().has_first_keys = false;
+        (self.origin, self.has_untold_news) = (Origin::Searches, false);
     }
 
     pub fn new_game(&mut self, pool: &Pool) {
@@ -161,6 +168,7 @@ impl Hash {
             .map_err(|error| format!("cannot load the hash from {name}: {error}; keeping the current table"))?;
         let saved = file.megabytes();
         self.clear(pool);
+        self.shared.notes().has_first_keys = file.has_first_keys();
         file.load_into(&mut self.shared.table_mut())
             .map_err(|error| format!("cannot load all of the hash from {name}: {error}"))?;
         (self.origin, self.is_load_due) = (Origin::JustLoaded, false);

@@ -20,7 +20,7 @@ pub(crate) mod search;
 mod settings;
 mod shared_table;
 pub(crate) mod skill;
-mod sparring;
+mod strength;
 pub(crate) mod tablebase;
 #[cfg(test)]
 mod tests;

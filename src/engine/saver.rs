@@ -24,6 +24,8 @@ pub enum Order {
         is_bounded: bool,
     },
     SearchEnded,
+    /// There were searches that the saver was not told of.
+    News,
     Cleared,
     /// With `PersistHash`, saves whatever is new.
     Persist,
@@ -77,6 +79,8 @@ struct Plan {
     due: Option<Instant>,
     is_searching: bool,
     has_news: bool,
+    /// `PersistHash` tries a failed save again. The timer waits for more news, so as not to complain for ever.
+    has_failed: bool,
     /// Saves that were done during a search, and are not to be done again in their turn.
     done_early: usize,
 }
@@ -105,7 +109,8 @@ impl SaverThread {
                         // A file that was named early must not catch the orders that were given before it.
                         self.plan.file.clone_from(&file_in_turn);
                     }
-                    Ok(Order::Cleared) => self.plan.has_news = self.plan.is_searching,
+                    Ok(Order::News) => self.plan.has_news = true,
+                    Ok(Order::Cleared) => (self.plan.has_news, self.plan.has_failed) = (self.plan.is_searching, false),
                     Ok(Order::Persist) => self.persist(),
                     Ok(Order::Wait(reached)) => drop(reached),
                     Err(_) => return self.persist(),
@@ -139,25 +144,31 @@ impl SaverThread {
     }
 
     fn persist(&mut self) {
-        if self.plan.is_persistent && self.plan.has_news && !self.plan.file.as_os_str().is_empty() {
+        if self.plan.is_persistent
+            && (self.plan.has_news || self.plan.has_failed)
+            && !self.plan.file.as_os_str().is_empty()
+        {
             self.save();
         }
     }
 
     fn save(&mut self) {
-        self.plan.has_news = self.plan.is_searching;
+        let outcome = self.try_save();
+        (self.plan.has_news, self.plan.has_failed) = (self.plan.is_searching, outcome.is_err());
+        (self.sink)(outcome.map_or_else(Event::Refusal, Event::Notice));
+    }
+
+    /// Returns what to tell the user.
+    fn try_save(&self) -> Result<String, String> {
         if self.plan.file.as_os_str().is_empty() {
-            return self.refuse(format!("cannot save the hash: {NO_FILE}"));
+            return Err(format!("cannot save the hash: {NO_FILE}"));
         }
         let table = self.shared.table();
         let (notes, name) = (self.shared.notes().clone(), self.plan.file.display());
-        match TableFile::save(&self.plan.file, &table, &notes.pv_entries, Provenance::of(&notes.network)) {
-            Ok(megabytes) => (self.sink)(Event::Notice(format!("saved {megabytes} MB of hash to {name}"))),
-            Err(error) => self.refuse(format!("cannot save the hash to {name}: {error}")),
-        }
-    }
-
-    fn refuse(&self, text: String) {
-        (self.sink)(Event::Refusal(text));
+        let mut provenance = Provenance::of(&notes.network);
+        provenance.has_first_keys = notes.has_first_keys;
+        let megabytes = TableFile::save(&self.plan.file, &table, &notes.pv_entries, provenance)
+            .map_err(|error| format!("cannot save the hash to {name}: {error}"))?;
+        Ok(format!("saved {megabytes} MB of hash to {name}"))
     }
 }

@@ -17,11 +17,16 @@ pub struct Notes {
     pub network: Arc<Network>,
     /// From the latest search.
     pub pv_entries: PvEntries,
+    /// Whether the table was loaded from a file that release 0.1.0 had a part in.
+    pub has_first_keys: bool,
 }
 
 impl SharedTable {
     pub fn new(table: TranspositionTable, network: Arc<Network>) -> Self {
-        Self { table: table.into(), notes: Notes { network, pv_entries: PvEntries::default() }.into() }
+        Self {
+            table: table.into(),
+            notes: Notes { network, pv_entries: PvEntries::default(), has_first_keys: false }.into(),
+        }
     }
 
     pub fn table(&self) -> RwLockReadGuard<'_, TranspositionTable> {

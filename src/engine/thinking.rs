@@ -4,13 +4,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crossbeam_channel::Receiver;
 
+use super::contempt::contempt_at;
 use super::reporter::Reporter;
 use super::saver::Order;
 use super::{Core, Event, Limits, Line, Setting, Statistics};
 use crate::chess::rules::{Effort, Game, Move};
 use crate::engine::score::{Bound, Depth, Score};
 use crate::engine::search::{
-    MAX_DEPTH, Mode, Progress, PvEntries, SearchLimits, Signals, TableKeys, Task, Totals, Variation,
+    MAX_DEPTH, Mode, Progress, PvEntries, Scoring, SearchLimits, Signals, Task, Totals, Variation,
     lines_under_first_keys, solve_mate,
 };
 use crate::engine::time::Budget;
@@ -32,6 +33,8 @@ impl Core {
         let may_save = self.hash.has_file() || !self.is_playing;
         if may_save {
             self.hash.saver.send(Order::SearchBegan { early, is_bounded: limits.is_bounded() });
+        } else {
+            self.hash.has_untold_news = true;
         }
         let moves = self.root_moves(game, limits);
         // A bug in one search must not take the engine's thread, and the game, with it.
@@ -115,10 +118,11 @@ impl Core {
     /// Returns the best line's moves.
     fn search(&mut self, game: &Game, moves: &[Move], limits: &Limits, signals: &Signals) -> Vec<String> {
         let mode = self.mode(limits);
-        let contempt = if mode == Mode::Playing { self.contempt.at(game.position()) } else { 0 };
+        let contempt = if mode == Mode::Playing { self.contempt.in_centipawns() } else { 0 };
+        let scoring = Scoring { contempt, optimism: self.optimism, fifty_move_rule: self.probing.fifty_move_rule };
         let limits = self.search_limits(limits);
         if limits.mate.is_none()
-            && let Some(line) = self.spar(game, moves, limits, signals)
+            && let Some(line) = self.play_at_level(game, moves, limits, signals)
         {
             return line;
         }
@@ -126,12 +130,23 @@ impl Core {
         self.tablebases.iter_mut().for_each(|(_, tablebases)| tablebases.probing = self.probing);
 
         let (table, reporter) = (self.hash.shared.table(), Reporter::new(&self.sink, game, signals));
-        if mode == Mode::Analysing && self.hash.is_loaded() {
-            lines_under_first_keys(&table, game.positions()).restore(&table);
+        let mut task = Task::new(game.positions(), moves, &table, signals);
+        (task.limits, task.lines, task.contempt, task.scoring) =
+            (limits, self.lines, contempt_at(game.position(), contempt), scoring);
+        let keys = task.keys();
+        if mode == Mode::Analysing && self.hash.shared.notes().has_first_keys {
+            lines_under_first_keys(&table, game.positions(), keys).restore(&table);
         }
-        let keys = TableKeys::new(game.positions(), contempt);
+        task.begin(mode);
+        if game.position().is_dead(Effort::QUICK) {
+            task.declare_dead();
+        } else if let Some((_, tablebases)) = &self.tablebases {
+            task.use_tablebases(tablebases);
+        }
+        // A verdict is for the root move alone, and says nothing of the line after it.
+        let is_searched = !task.has_verdicts();
         let note = |lines: &[Variation]| {
-            if let Some(pv_entries) = PvEntries::along(keys, game.position(), moves, lines) {
+            if is_searched && let Some(pv_entries) = PvEntries::along(keys, game.position(), moves, lines) {
                 self.hash.shared.notes().pv_entries = pv_entries;
             }
         };
@@ -141,15 +156,7 @@ impl Core {
             }
             reporter.report(progress, totals);
         };
-        let mut task = Task::new(game.positions(), moves, &table, signals);
-        (task.limits, task.lines, task.contempt, task.report) = (limits, self.lines, contempt, &report);
-        task.optimism = self.optimism;
-        task.begin(mode);
-        if game.position().is_dead(Effort::QUICK) {
-            task.declare_dead();
-        } else if let Some((_, tablebases)) = &self.tablebases {
-            task.use_tablebases(tablebases);
-        }
+        task.report = &report;
 
         let (mut best, totals) = match limits.mate {
             Some(moves) => self.solve(task, moves),

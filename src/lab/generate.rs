@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level as InstructionSet, dispatch};
 use passant::lab::nnue::{Evaluator, Network};
 use rayon::prelude::*;
 
@@ -61,7 +61,7 @@ impl Generator {
         };
         while player.records.len() < args.shard_size as usize {
             let start = self.starts.draw(&mut player.rng);
-            dispatch!(Level::new(), simd => player.play_game(simd, start));
+            dispatch!(InstructionSet::new(), simd => player.play_game(simd, start));
         }
         player.records.truncate(args.shard_size as usize);
         player.rng.shuffle(&mut player.records);

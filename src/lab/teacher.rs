@@ -299,7 +299,7 @@ impl Stack {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
+    use fearless_simd::{Level as InstructionSet, dispatch};
     use passant::lab::notation::parse_fen;
 
     use super::*;
@@ -318,7 +318,7 @@ mod tests {
         let table =
             std::fs::read_to_string(std::env::var("PASSANT_SUITES").unwrap() + "/teacher19_values.tsv").unwrap();
         let mut labeller = Labeller::new(&teacher);
-        let mut value = |position: &Position| dispatch!(Level::new(), simd => labeller.value(simd, position));
+        let mut value = |position: &Position| dispatch!(InstructionSet::new(), simd => labeller.value(simd, position));
         assert_eq!(table.lines().count(), 1 + 192);
         for (fen, published) in table.lines().skip(1).map(|line| line.split_once('\t').unwrap()) {
             // A neighbour first, so that the value is reached by a difference of rows.

@@ -116,7 +116,7 @@ fn network_files() {
 fn hash_files() {
     fn repair(bytes: &mut Vec<u8>) {
         let count = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
-        // As `docs/uci.md` lays it out: the header, the clusters and the PV entries.
+        // As `docs/development.md` lays it out: the header, the clusters and the PV entries.
         let length = count(16).zip(count(24)).map(|(clusters, pv_entries)| 32 + 32 * clusters + 16 * pv_entries);
         seal(bytes, length.map(|length| length + CHECKSUM_BYTES));
     }

@@ -14,7 +14,7 @@ pub type Ply = usize;
 /// No line is searched beyond this many plies.
 pub const MAX_PLY: Ply = 240;
 
-/// A value for the player to move, in the search's own units.
+/// A value for the side to move, in the search's own units.
 ///
 /// From zero outwards come evaluations, then tablebase wins, then mates; sooner is further out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -14,7 +14,7 @@ const TABLEBASE_CENTIPAWNS: i32 = 20_000;
 /// Keeps evaluations well below a tablebase win.
 const MAX_CENTIPAWNS: i32 = 15_000;
 
-/// A score for the player to move.
+/// A score for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Evaluation {
     /// 100 is an even chance of winning. Around 20,000 is a tablebase win.
@@ -30,7 +30,7 @@ impl Evaluation {
     }
 }
 
-/// Chances in thousandths, for the player to move. They sum to 1000.
+/// Chances in thousandths, for the side to move. They sum to 1000.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Wdl {
     pub win: u16,

@@ -2,7 +2,8 @@
 
 use super::goal::Goal;
 use super::node::{Node, Pv, Query};
-use super::root::{self, RootMove, TALKATIVE_AFTER};
+use super::root::TALKATIVE_AFTER;
+use super::root_move::{self, RootMove};
 use super::searcher::{Searched, Searcher};
 use super::{Progress, Variation, params};
 use crate::engine::score::{Bound, Depth, Score};
@@ -45,7 +46,7 @@ impl<G: Goal> Searcher<'_, G> {
         loop {
             let depth = (self.root_depth - fail_highs.min(MAX_FAIL_HIGH_REDUCTION)).max(1);
             let score = self.search_root(&mut moves[line..end], line, Query::window(alpha, beta, depth))?;
-            root::sort(&mut moves[line..end]);
+            root_move::sort(&mut moves[line..end]);
             if score <= alpha {
                 (beta, alpha, fail_highs) = (Score((alpha.0 + beta.0) / 2), (score - delta).max(-Score::INFINITE), 0);
                 self.vote_to_stop(false);
@@ -53,7 +54,7 @@ impl<G: Goal> Searcher<'_, G> {
                 beta = (score + delta).min(Score::INFINITE);
                 fail_highs = if score.is_decisive() { 0 } else { fail_highs + 1 };
             } else {
-                root::sort(&mut moves[..=line]);
+                root_move::sort(&mut moves[..=line]);
                 return Ok(());
             }
             delta += (delta * params::aspiration_growth() / 100).max(1);

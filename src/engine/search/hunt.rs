@@ -9,10 +9,10 @@ use std::io;
 use std::sync::Arc;
 
 use super::goal::Goal;
-use super::reductions::Logarithms;
-use super::root::RootMove;
+use super::logarithms::Logarithms;
+use super::root_move::RootMove;
 use super::searcher::{Duty, Searcher, ThreadData};
-use super::{TranspositionTable, Variation};
+use super::{MAX_DEPTH, TranspositionTable, Variation};
 use crate::chess::rules::{Key, Move, Position};
 use crate::engine::nnue::{Evaluator, Network};
 use crate::engine::score::{Ply, Score};
@@ -127,7 +127,7 @@ impl<'a> Hunt<'a> {
         }
         let is_on_trail = self.hunter.as_ref().is_some_and(|hunter| hunter.is_on_trail(task.game));
         if is_on_trail && self.nodes == 0 {
-            return Some(RETRACING_TURN.min(task.limits.nodes / NODES_FOR_EACH_HUNTED));
+            return Some(RETRACING_TURN);
         }
         let share = if is_on_trail { ordinary.nodes } else { ordinary.nodes / NODES_FOR_EACH_HUNTED };
         let turn = share.saturating_sub(self.nodes);
@@ -150,7 +150,7 @@ impl Searcher<'_, Mate> {
         let uncounted = |root: &RootMove| RootMove { nodes: Arc::default(), ..root.clone() };
         let mut moves: Vec<RootMove> = self.task.root_moves.iter().map(uncounted).collect();
         let is_news = |score: Score| score.is_win() && score.plies_to_mate().is_some() && Some(score) > known;
-        for depth in 1..=self.task.limits.depth {
+        for depth in 1..=MAX_DEPTH {
             self.iterate(&mut moves, 1, depth).ok()?;
             if let Some(mate) = moves[0].published().filter(|line| is_news(line.score)) {
                 return Some(mate);

@@ -6,7 +6,7 @@
 
 use super::goal::Goal;
 use super::node::Node;
-use super::searcher::Searcher;
+use super::searcher::{Duty, Searcher};
 use super::table::Entry;
 use super::{Mode, TableKeys, Task, TranspositionTable, Variation};
 use crate::chess::rules::{Key, Move, Position};
@@ -76,7 +76,7 @@ impl Task<'_> {
 impl<G: Goal> Searcher<'_, G> {
     #[inline(always)]
     pub(super) fn is_recalling(&self) -> bool {
-        self.root_depth <= self.task.recalled_depth
+        self.root_depth <= self.task.recalled_depth && self.duty != Duty::Hunt
     }
 
     /// Whether an iteration this deep has already found the root move `mv` no better than the best one. An unfinished

@@ -17,23 +17,6 @@ const DEFICIT_RANGE: (i32, i32) = (-64, 128);
 const LAST_COUNTED_MOVE: i32 = 32;
 const TYPICAL_MOVE: i32 = 6;
 
-/// Natural logarithms of small numbers, in parts of `ONE`.
-#[derive(Clone, Copy)]
-pub struct Logarithms([u8; 64]);
-
-impl Logarithms {
-    pub const ONE: i32 = 32;
-
-    pub fn new() -> Self {
-        Self(std::array::from_fn(|n| (f64::from(Self::ONE) * (n.max(1) as f64).ln()).round() as u8))
-    }
-
-    #[inline(always)]
-    pub fn of(&self, n: i32) -> i32 {
-        self.0[(n as usize).min(63)].into()
-    }
-}
-
 /// A move about to be searched.
 pub struct Candidate {
     pub mv: Move,

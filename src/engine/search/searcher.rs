@@ -8,8 +8,8 @@ use arrayvec::ArrayVec;
 use shakmaty::Bitboard;
 
 use super::history::{Arrival, Context, Histories};
+use super::logarithms::Logarithms;
 use super::optimism::Optimism;
-use super::reductions::Logarithms;
 use super::repetition::Repetitions;
 use super::{Progress, TableKeys, Task, TranspositionTable};
 use crate::chess::rules::{Key, Move, Position};

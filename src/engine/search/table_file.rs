@@ -1,4 +1,4 @@
-//! The saved transposition table. `docs/uci.md` gives the layout.
+//! The saved transposition table. `docs/development.md` gives the layout.
 
 mod merge;
 mod upgrade;
@@ -45,17 +45,20 @@ pub enum TableFileError {
     ReadOnly,
 }
 
-/// The network that a table's scores came from.
+/// Where a table's scores came from: which network, and which releases.
 #[derive(Clone, Copy)]
 pub struct Provenance {
     checksum: u32,
     is_embedded: bool,
+    /// Whether some entries may be under the keys of release 0.1.0, for `upgrade` to find.
+    pub has_first_keys: bool,
 }
 
 impl Provenance {
     pub fn of(network: &Network) -> Self {
         let (checksum, embedded) = (network.checksum(), Network::embedded());
-        Self { checksum, is_embedded: std::ptr::eq(network, &*embedded) || checksum == embedded.checksum() }
+        let is_embedded = std::ptr::eq(network, &*embedded) || checksum == embedded.checksum();
+        Self { checksum, is_embedded, has_first_keys: false }
     }
 
     /// Every release's own network scores on one scale, so an upgrade costs nobody their analysis.
@@ -74,8 +77,9 @@ struct Header {
 impl Header {
     fn to_bytes(&self) -> Vec<u8> {
         let (low, high) = (self.clusters as u32, (self.clusters >> 32) as u32);
-        let last = u32::from_le_bytes([self.generation, self.provenance.is_embedded.into(), 0, 0]);
-        let words = [VERSION, self.provenance.checksum, low, high, self.pv_entries, last];
+        let Provenance { checksum, is_embedded, has_first_keys } = self.provenance;
+        let last = u32::from_le_bytes([self.generation, is_embedded.into(), (!has_first_keys).into(), 0]);
+        let words = [VERSION, checksum, low, high, self.pv_entries, last];
         MAGIC.iter().copied().chain(words.into_iter().flat_map(u32::to_le_bytes)).collect()
     }
 
@@ -92,9 +96,9 @@ impl Header {
             return Err(TableFileError::Version(version));
         }
         let clusters = u64::from(high) << 32 | u64::from(low);
-        let [generation, is_embedded, ..] = last.to_le_bytes();
+        let [generation, is_embedded, keys, _] = last.to_le_bytes();
         Ok(Self {
-            provenance: Provenance { checksum, is_embedded: is_embedded != 0 },
+            provenance: Provenance { checksum, is_embedded: is_embedded != 0, has_first_keys: keys == 0 },
             clusters,
             pv_entries,
             generation,
@@ -142,7 +146,7 @@ impl TableFile {
         path: &Path,
         table: &TranspositionTable,
         pv_entries: &PvEntries,
-        provenance: Provenance,
+        mut provenance: Provenance,
     ) -> Result<u64, TableFileError> {
         if is_read_only(path) {
             return Err(TableFileError::ReadOnly);
@@ -150,6 +154,7 @@ impl TableFile {
         // First, so that no other process saves between our reading and our writing.
         let mut replacement = Replacement::begin(path, IfBusy::Wait)?;
         let old = has_contents(path).then(|| Self::open(path, provenance)).transpose()?;
+        provenance.has_first_keys |= old.as_ref().is_some_and(Self::has_first_keys);
         let pv_entries =
             merge_pv_entries(old.as_ref().map(Self::pv_entries).transpose()?.unwrap_or_default(), pv_entries, table);
         let (new_count, old_count) =
@@ -218,6 +223,10 @@ impl TableFile {
         Some(Self { header: Header::read(&file).ok()?, file }.megabytes())
     }
 
+    pub fn has_first_keys(&self) -> bool {
+        self.header.provenance.has_first_keys
+    }
+
     /// The size of the table that was saved.
     pub fn megabytes(&self) -> u64 {
         self.header.megabytes()
@@ -257,7 +266,7 @@ mod tests {
     use crate::chess::rules::Move;
     use crate::engine::score::{Bound, Depth, Score};
 
-    const NETWORK: Provenance = Provenance { checksum: 7, is_embedded: true };
+    const NETWORK: Provenance = Provenance { checksum: 7, is_embedded: true, has_first_keys: false };
 
     fn entry(depth: Depth) -> Entry {
         Entry {
@@ -292,7 +301,7 @@ mod tests {
         let path = folder.path().join("hash");
         saved.store(1, Entry { raw_eval: Some(Score(33)), ..entry(20) });
         TableFile::save(&path, &saved, &PvEntries::default(), NETWORK).unwrap();
-        let open = |checksum, is_embedded| TableFile::open(&path, Provenance { checksum, is_embedded });
+        let open = |checksum, is_embedded| TableFile::open(&path, Provenance { checksum, is_embedded, ..NETWORK });
         for (checksum, is_embedded) in [(8, true), (7, false)] {
             let mut table = TranspositionTable::new(1).unwrap();
             open(checksum, is_embedded).unwrap().load_into(&mut table).unwrap();

@@ -1,9 +1,10 @@
 //! The key under which the transposition table knows a node.
 //!
 //! A score depends on more than the position once a draw is within reach: on the fifty-move count, on the positions
-//! that the game has already repeated, and on who dislikes a draw. All three are mixed into the key. So any entry that
-//! is found is fit to use, in a game or in analysis, and a draw by rule does not outlast its cause.
+//! that the game has already repeated, and on the options that say how to score. All are mixed into the key. So an entry
+//! that is found is fit to use, in a game or in analysis, and a draw by rule does not outlast its cause.
 
+use super::DEFAULT_OPTIMISM;
 use crate::chess::rules::{Game, Key, Move, Position};
 use crate::engine::score::Ply;
 
@@ -16,19 +17,38 @@ const EXACT_FROM: u16 = 88;
 /// Odd, with its bits well spread, so that small numbers reach the whole key.
 const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
+/// The options that change a score.
+#[derive(Clone, Copy)]
+pub struct Scoring {
+    /// For the root's side to move, in centipawns, which stay the same all game.
+    pub contempt: i32,
+    /// The size of the optimism, in `Score` units.
+    pub optimism: u32,
+    /// Whether a tablebase win that comes too late is a draw.
+    pub fifty_move_rule: bool,
+}
+
+impl Default for Scoring {
+    fn default() -> Self {
+        Self { contempt: 0, optimism: DEFAULT_OPTIMISM, fifty_move_rule: true }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct TableKeys {
     repeated: Key,
-    contempt: Key,
+    scoring: Key,
 }
 
 impl TableKeys {
-    /// For a search of the last position of `game`, whose side to move has `contempt` for a draw.
-    pub fn new(game: &[Position], contempt: i32) -> Self {
-        let whites = game[game.len() - 1].turn().fold_wb(contempt, -contempt).signum();
+    /// For a search of the last position of `game`. The default scoring leaves keys as they are.
+    pub fn new(game: &[Position], scoring: Scoring) -> Self {
+        let whites_contempt = game[game.len() - 1].turn().fold_wb(scoring.contempt, -scoring.contempt);
+        let scoring = Key::from(whites_contempt as u8) << 16
+            | Key::from(scoring.optimism ^ DEFAULT_OPTIMISM) << 24
+            | Key::from(!scoring.fifty_move_rule) << 32;
         // The keys of a cycle would cancel out under XOR.
-        let repeated = Game::repeated_keys(game).into_iter().fold(0, Key::wrapping_add);
-        Self { repeated, contempt: (i64::from(whites) << 16).cast_unsigned() }
+        Self { repeated: Game::repeated_keys(game).into_iter().fold(0, Key::wrapping_add), scoring }
     }
 
     #[inline(always)]
@@ -48,7 +68,7 @@ impl TableKeys {
     #[inline(always)]
     fn mix(self, key: Key, count: u16, can_recur: bool) -> Key {
         let count = if count >= EXACT_FROM { count } else { count / STEP * STEP * u16::from(count >= FIRST_COUNTED) };
-        key ^ (Key::from(count) ^ self.contempt ^ (self.repeated * Key::from(can_recur))).wrapping_mul(MIXER)
+        key ^ (Key::from(count) ^ self.scoring ^ (self.repeated * Key::from(can_recur))).wrapping_mul(MIXER)
     }
 }
 
@@ -57,7 +77,7 @@ mod tests {
     use super::*;
 
     fn key(game: &Game, contempt: i32) -> Key {
-        TableKeys::new(game.positions(), contempt).of(game.position(), 0)
+        TableKeys::new(game.positions(), Scoring { contempt, ..Scoring::default() }).of(game.position(), 0)
     }
 
     #[test]
@@ -73,7 +93,8 @@ mod tests {
         "g1f3 g8f6 f3g1 f6g8".split(' ').for_each(|mv| shuffled.play(mv).unwrap());
         assert_eq!(key(&start, 0), start.position().key());
         assert!([key(&shuffled, 0), key(&start, 5), key(&start, -5)].iter().all(|&other| other != key(&start, 0)));
-        let keys = TableKeys::new(shuffled.positions(), 0);
+        assert_ne!(key(&start, 5), key(&start, 50));
+        let keys = TableKeys::new(shuffled.positions(), Scoring::default());
         for (mv, is_shared) in [("e2e3", true), ("b1c3", false)] {
             let mv = shuffled.parse_move(mv).unwrap();
             let child = shuffled.position().after(mv);

@@ -2,10 +2,10 @@
 
 use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU64, Ordering::Relaxed};
 
-use super::root::RootMove;
-use super::{DEFAULT_OPTIMISM, SearchLimits, Signals, TableKeys, TranspositionTable};
+use super::root_move::{RootMove, Variation};
+use super::{Scoring, SearchLimits, Signals, TableKeys, TranspositionTable};
 use crate::chess::rules::{Move, Position};
-use crate::engine::score::{Bound, Depth, Ply, Score};
+use crate::engine::score::Depth;
 use crate::engine::tablebase::{Tablebases, Verdict};
 
 /// The search's two modes. Limits say when a search stops, and nothing else.
@@ -14,16 +14,6 @@ pub enum Mode {
     Playing,
     /// Takes up what the table already holds.
     Analysing,
-}
-
-/// A root move with its score and the play expected to follow.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Variation {
-    pub moves: Vec<Move>,
-    pub score: Score,
-    pub bound: Bound,
-    pub depth: Depth,
-    pub selective_depth: Ply,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,10 +45,9 @@ pub struct Task<'a> {
     pub limits: SearchLimits,
     /// How many best lines to find.
     pub lines: usize,
-    /// How much worse than even a draw is for the root's side to move.
+    /// How much worse than even a draw is for the root's side to move, in `Score` units.
     pub contempt: i32,
-    /// The size of the optimism, in `Score` units.
-    pub optimism: u32,
+    pub scoring: Scoring,
     /// Iterations up to this one take up an earlier analysis.
     pub(super) recalled_depth: Depth,
     pub report: &'a (dyn Fn(Progress<'_>, Totals) + Sync),
@@ -83,7 +72,7 @@ impl<'a> Task<'a> {
             limits: SearchLimits::default(),
             lines: 1,
             contempt: 0,
-            optimism: DEFAULT_OPTIMISM,
+            scoring: Scoring::default(),
             recalled_depth: -1,
             report: &|_, _| {},
             finished: AtomicBool::new(false),
@@ -113,12 +102,16 @@ impl<'a> Task<'a> {
         self.root_moves.iter_mut().for_each(|root| root.verdict = Some(Verdict::DRAW));
     }
 
+    pub fn has_verdicts(&self) -> bool {
+        self.root_moves.iter().any(|root| root.verdict.is_some())
+    }
+
     pub(super) fn root(&self) -> &'a Position {
         &self.game[self.game.len() - 1]
     }
 
-    pub(super) fn keys(&self) -> TableKeys {
-        TableKeys::new(self.game, self.contempt)
+    pub fn keys(&self) -> TableKeys {
+        TableKeys::new(self.game, self.scoring)
     }
 
     pub(super) fn is_out_of_time(&self) -> bool {

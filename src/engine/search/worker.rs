@@ -8,7 +8,7 @@ use fearless_simd::{Level as InstructionSet, dispatch};
 use super::goal::{BestMove, Goal};
 use super::hunt::{Hunt, Hunter};
 use super::optimism::Optimism;
-use super::root::{self, RootMove};
+use super::root_move::{self, RootMove};
 use super::searcher::{Duty, Searcher, ThreadData};
 use super::{Progress, Task, Variation};
 use crate::engine::nnue::Network;
@@ -60,7 +60,7 @@ impl<G: Goal> Searcher<'_, G> {
         let (mut scores, mut stability) = (Vec::new(), 0);
 
         for depth in 1..=self.task.limits.depth.max(1) {
-            self.optimism = Optimism::new(self.task.optimism, moves[0].average.unwrap_or_default());
+            self.optimism = Optimism::new(self.task.scoring.optimism, moves[0].average.unwrap_or_default());
             if self.iterate(&mut moves, count, depth).is_err() {
                 if count == 1
                     && let Some(line) = salvage(&mut moves)
@@ -80,7 +80,7 @@ impl<G: Goal> Searcher<'_, G> {
             let earlier = scores.iter().rev().take(TREND_ITERATIONS).next_back().copied().unwrap_or(score);
             scores.push(score);
             let outlook = Outlook {
-                node_share: root::node_share(&moves),
+                node_share: root_move::node_share(&moves),
                 stability,
                 score_drop: ((earlier - score) + (last_score.unwrap_or(score) - score)) / 2,
             };
@@ -119,7 +119,7 @@ impl<G: Goal> Searcher<'_, G> {
 
 /// What an unfinished iteration still shows: a move that has held its score or beaten it.
 fn salvage(moves: &mut [RootMove]) -> Option<Variation> {
-    root::sort(moves);
+    root_move::sort(moves);
     // A loss is not proven while other moves are unsearched, and a bound on a mate lacks its line.
     let sound = |line: &Variation| match line.bound {
         Bound::Exact => !line.score.is_loss(),

@@ -8,7 +8,7 @@ use crate::chess::rules::Position;
 const OUTWARD_STEP: [i32; 2] = [15, 10];
 const CLOSING_STEP: [i32; 2] = [6, 4];
 
-/// Whether the player to move has a queen or a rook against a bare king.
+/// Whether the side to move has a queen or a rook against a bare king.
 pub fn applies(position: &Position) -> bool {
     let ours = position.by_color(position.turn());
     !position.by_color(!position.turn()).more_than_one() && (position.straight_sliders() & ours).any()

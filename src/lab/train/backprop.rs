@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 use fastrand::Rng;
-use fearless_simd::{Level, dispatch, f32x16, i16x32, i32x16, prelude::*};
+use fearless_simd::{Level as InstructionSet, dispatch, f32x16, i16x32, i32x16, prelude::*};
 use passant::lab::memory::{LargeBuffer, prefetch_run};
 use passant::lab::nnue::lanes::{BLOCK, Block, ByteBlock, WordBlock};
 use passant::lab::nnue::stack::{self, FIRST_WEIGHT_ONE, NEURON_ONE, OUTPUT_SCALE};
@@ -91,7 +91,7 @@ impl Backprop {
     pub fn run(&mut self, model: &Model, records: &[Record], scales: Option<Scales>) {
         self.totals = Totals::default();
         self.kept.clear();
-        dispatch!(Level::new(), simd => {
+        dispatch!(InstructionSet::new(), simd => {
             for group in records.chunks(GROUP) {
                 self.rows.clear();
                 for record in group {

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use anyhow::{Result, ensure};
 use bytemuck::{cast_slice, cast_slice_mut};
 use fastrand::Rng;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level as InstructionSet, dispatch};
 use passant::lab::nnue::lanes::BLOCK;
 use passant::lab::nnue::stack::Stack;
 use passant::lab::nnue::{Feature, LINK_ROWS, Network, PIECE_ROWS, Shape, all_threats};
@@ -132,7 +132,7 @@ impl Model {
         }
         let stacks = self.dense.par_iter_mut().zip(&mut self.stacks).zip(gradients);
         stacks.for_each(|((dense, stack), mut gradients)| {
-            dispatch!(Level::new(), simd => {
+            dispatch!(InstructionSet::new(), simd => {
                 dense.step(simd, &mut gradients, rate);
                 dense.round(stack);
             });

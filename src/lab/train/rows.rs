@@ -6,7 +6,7 @@
 
 use std::io;
 
-use fearless_simd::{Level, dispatch, f32x16, i8x64, i16x32, i32x16, prelude::*};
+use fearless_simd::{Level as InstructionSet, dispatch, f32x16, i8x64, i16x32, i32x16, prelude::*};
 use passant::lab::memory::{LargeBuffer, prefetch_run};
 use passant::lab::nnue::lanes::{BLOCK, Block, ByteBlock, Span};
 use passant::lab::nnue::stack::NEURON_ONE;
@@ -104,7 +104,7 @@ impl Stripe {
     }
 
     pub fn round(&mut self) {
-        dispatch!(Level::new(), simd => {
+        dispatch!(InstructionSet::new(), simd => {
             for (cells, rounded) in self.cells.as_flattened().iter().zip(self.rounded.as_flattened_mut()) {
                 *rounded = to_bytes(cells.map(|cell| f32x16::load_array(simd, cell[0]) * WEIGHT_ONE));
             }
@@ -118,7 +118,7 @@ impl Stripe {
             let first = part * SHARE;
             let is_used = |&i: &usize| threads.iter().any(|(_, users)| !users.range(first + i).is_empty());
             let used: Vec<usize> = (0..cells.len()).filter(is_used).collect();
-            dispatch!(Level::new(), simd => {
+            dispatch!(InstructionSet::new(), simd => {
                 for (order, &i) in used.iter().enumerate() {
                     if let Some(&next) = used.get(order + 1) {
                         prefetch_run(cells, next, 1);

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level as InstructionSet, dispatch};
 use passant::lab::nnue::Evaluator;
 use passant::lab::nnue::stack::{FIRST_WEIGHT_ONE, PRODUCT_ONE};
 use passant::lab::rules::{Position, piece_value};
@@ -37,7 +37,7 @@ fn engine_loss(network: Network, samples: &[(Position, i32)]) -> f64 {
     let mut evaluator = Evaluator::new(Arc::new(network));
     let loss = |(position, label): &(Position, i32)| {
         evaluator.reset(position);
-        f64::from(loss(dispatch!(Level::new(), simd => evaluator.value(simd, position)), *label as i16).0)
+        f64::from(loss(dispatch!(InstructionSet::new(), simd => evaluator.value(simd, position)), *label as i16).0)
     };
     samples.iter().map(loss).sum()
 }
@@ -67,7 +67,7 @@ fn the_gradient_matches_finite_differences() {
     };
 
     let users = [(&*pass.gradients[1], &pass.users)];
-    let row = |row| dispatch!(Level::new(), simd => sum_users(simd, &users, row).map(|block| block.map(|cell| *cell)));
+    let row = |row| dispatch!(InstructionSet::new(), simd => sum_users(simd, &users, row).map(|block| block.map(|cell| *cell)));
     let rows: Vec<f32> =
         (0..SHAPE.piece_rows() + 20_000).flat_map(row).flatten().flatten().map(|sum| sum as f32 * unit).collect();
     for part in [0..128 * SHAPE.piece_rows(), 128 * SHAPE.piece_rows()..rows.len()] {

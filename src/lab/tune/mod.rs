@@ -53,7 +53,8 @@ impl Args {
         let engine = self.engine.display();
         let output = Command::new(&self.engine).arg("spsa").output().with_context(|| format!("cannot run {engine}"))?;
         ensure!(output.status.success(), "{engine} was not built with the feature `tune`");
-        let all: Vec<Parameter> = String::from_utf8(output.stdout)?.lines().map(Parameter::parse).collect::<Result<_>>()?;
+        let all: Vec<Parameter> =
+            String::from_utf8(output.stdout)?.lines().map(Parameter::parse).collect::<Result<_>>()?;
         let find = |name: &String| {
             let found = all.iter().find(|parameter| parameter.name == *name);
             found.cloned().with_context(|| format!("{engine} has no parameter {name}"))
@@ -113,6 +114,7 @@ pub fn run(args: &Args) -> Result<()> {
     spsa.parameters.iter().for_each(|parameter| println!("{} = {:.1}", parameter.name, parameter.value));
 
     let Some(path) = &args.write else { return Ok(()) };
-    let rewrite = || anyhow::Ok(write_atomically(path, spsa.written_into(&std::fs::read_to_string(path)?)?.as_bytes())?);
+    let rewrite =
+        || anyhow::Ok(write_atomically(path, spsa.written_into(&std::fs::read_to_string(path)?)?.as_bytes())?);
     rewrite().with_context(|| cannot_use(path))
 }

@@ -51,7 +51,8 @@ impl Spsa {
     pub fn step(&mut self, pairs: usize, play: impl FnOnce([Vec<i32>; 2]) -> Result<i32>) -> Result<()> {
         let mut rng = fastrand::Rng::with_seed(self.pairs_played as u64);
         let progress = (self.pairs_played + pairs) as f64 / self.pairs as f64;
-        let (push, step) = (progress.powf(-PUSH_DECAY), ((WARM_START + progress) / (WARM_START + 1.0)).powf(-STEP_DECAY));
+        let (push, step) =
+            (progress.powf(-PUSH_DECAY), ((WARM_START + progress) / (WARM_START + 1.0)).powf(-STEP_DECAY));
         let signs: Vec<f64> = self.parameters.iter().map(|_| if rng.bool() { 1.0 } else { -1.0 }).collect();
         let sides = [1.0, -1.0].map(|side| {
             // Rounding at random lets a fraction of a small number count.

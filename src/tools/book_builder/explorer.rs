@@ -7,7 +7,7 @@ use std::collections::{BinaryHeap, HashMap, HashSet};
 use std::io;
 use std::path::Path;
 
-use fearless_simd::Level;
+use fearless_simd::Level as InstructionSet;
 use rayon::prelude::*;
 
 use super::journal::{Journal, JournalError};
@@ -177,6 +177,6 @@ fn search(position: &Position, effort: Effort, pool: &Pool, table: &mut Transpos
         Evaluation::Centipawns(centipawns) => centipawns,
         Evaluation::Mate(moves) => moves.signum() * MATE_CENTIPAWNS - moves,
     };
-    let lines = pool.search(Level::new(), &task);
+    let lines = pool.search(InstructionSet::new(), &task);
     lines.iter().map(|line| Candidate { mv: line.moves[0], centipawns: centipawns(line.score) }).collect()
 }

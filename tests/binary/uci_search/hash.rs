@@ -186,6 +186,22 @@ fn options_alone_carry_the_table_from_game_to_game_and_run_to_run() {
     assert!(nodes(&mut start(), "a2a3 h7h6") < second / 4);
 }
 
+#[test]
+fn a_game_is_persisted_to_a_file_that_is_named_afterwards_or_can_be_written_only_later() {
+    let folder = tempfile::tempdir().unwrap();
+    let (late, missing) = (folder.path().join("hash"), folder.path().join("missing"));
+    for path in [late, missing.join("hash")] {
+        let mut engine = Uci::start();
+        engine.search("", "", "depth 8 wtime 600000 btime 600000");
+        engine.send(format!("setoption name HashFile value {}\nsetoption name PersistHash value true", path.display()));
+        if path.starts_with(&missing) {
+            engine.send("setoption name Save Hash").until("cannot save");
+            std::fs::create_dir(&missing).unwrap();
+        }
+        engine.send("quit").until("saved 16 MB");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_signal_during_a_save_leaves_no_file_behind() {

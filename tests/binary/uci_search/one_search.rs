@@ -34,6 +34,39 @@ fn a_clock_or_a_hash_file_changes_no_node() {
 }
 
 #[test]
+fn a_limit_changes_no_node_of_the_hunt_for_mate() {
+    const WON: &str = "r1b1k3/ppp2ppp/8/8/8/8/PPP2PPP/RNBQKBNR w KQ -";
+    let at_depth_12 = |limits: &str| {
+        let mut engine = Uci::start();
+        engine.send(format!("position fen {WON}\ngo {limits}"));
+        let lines = engine.until("bestmove");
+        let line = lines.iter().find(|line| line.starts_with("info depth 12 ") && line.contains(" pv ")).unwrap();
+        line.split(" nps ").next().unwrap().to_owned()
+    };
+    let plain = at_depth_12("depth 12");
+    assert_eq!([at_depth_12("depth 14"), at_depth_12("depth 13 nodes 9000000")], [plain.clone(), plain]);
+}
+
+#[test]
+fn analysis_is_not_recalled_under_other_scoring_or_from_a_file_at_another_count() {
+    let folder = Folder::new();
+    let reload = format!("HashFile value {}\nsetoption name Save Hash\nsetoption name Load Hash", folder.path("h"));
+    for (option, count, is_recalled) in [
+        (&*reload, 0, true),
+        (&*reload, 39, false),
+        ("Optimism value 0", 0, false),
+        ("Syzygy50MoveRule value false", 0, false),
+    ] {
+        let mut engine = Uci::start();
+        nodes(engine.send("setoption name UCI_AnalyseMode value true"), &format!("{FORTRESS} 0 60"), "", "depth 12");
+        engine.send(format!("setoption name {option}")).sync();
+        // Only a recalled line is longer than one ply of search could make it.
+        let line = engine.search(&format!("{FORTRESS} {count} 60"), "", "depth 1").last("pv").len();
+        assert_eq!(line > 4, is_recalled, "{option} at {count}");
+    }
+}
+
+#[test]
 fn bench_signs_the_search_that_plays() {
     let (mut engine, limits) = (Uci::start(), format!("depth 7 {AMPLE_CLOCK}"));
     let positions = include_str!("../../../src/engine/bench.epd").lines();

@@ -56,7 +56,7 @@ impl Core {
     }
 
     /// The moves of the level's line, or `None` at full strength.
-    pub(super) fn spar(
+    pub(super) fn play_at_level(
         &mut self,
         game: &Game,
         moves: &[Move],
