@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level as InstructionSet, dispatch};
 use passant::lab::nnue::{Evaluator, Network};
 use passant::lab::notation::parse_fen;
 use passant::lab::rules::{MoveList, Position, perft};
@@ -48,7 +48,7 @@ fn evaluate_children(bencher: Bencher) {
     let moves = position.legal_moves();
     evaluator.reset(&position);
     bencher.counter(ItemsCount::new(moves.len())).bench_local(|| {
-        dispatch!(Level::new(), simd => {
+        dispatch!(InstructionSet::new(), simd => {
             black_box(evaluator.value(simd, &position));
             for &mv in &moves {
                 let mut child = position.clone();
@@ -73,6 +73,6 @@ fn search(bencher: Bencher, threads: usize) {
         let signals = Signals::new(false);
         let mut task = Task::new(&game, &game[0].legal_moves(), table, &signals);
         task.limits.nodes = NODES;
-        pool.search(Level::new(), &task)
+        pool.search(InstructionSet::new(), &task)
     });
 }
