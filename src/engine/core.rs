@@ -1,4 +1,4 @@
-//! The engine's core, which runs on a search thread: it owns the settings and the search's resources, and does one thing at a time.
+//! Owns the settings and the search's resources, and does one thing at a time, on one of the search's threads.
 
 use std::io;
 use std::path::PathBuf;

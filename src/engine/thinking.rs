@@ -70,7 +70,7 @@ impl Core {
     }
 
     fn book_move(&mut self, game: &Game, moves: &[Move], limits: &Limits) -> Option<Move> {
-        // Whoever asks for several lines wants them searched, and a level knows no more theory than it sees.
+        // Whoever asks for several lines wants them searched, and a level has its own repertoire.
         if self.mode(limits) == Mode::Analysing || self.lines > 1 || self.strength.level().is_some() {
             return None;
         }
