@@ -35,6 +35,7 @@ struct Cli {
 enum Command {
     Generate(generate::Args),
     Train(train::Args),
+    Starts(starts::Args),
     FitWdl(fit_wdl::Args),
     #[cfg(feature = "tools")]
     Calibrate(calibrate::Args),
@@ -55,6 +56,7 @@ fn main() -> anyhow::Result<()> {
     pool.install(|| match &cli.command {
         Command::Generate(args) => generate::run(args),
         Command::Train(args) => train::run(args),
+        Command::Starts(args) => starts::run(args),
         Command::FitWdl(args) => fit_wdl::run(args),
         #[cfg(feature = "tools")]
         Command::Calibrate(args) => calibrate::run(args),

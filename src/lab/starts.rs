@@ -1,11 +1,12 @@
 //! Where the lab's games begin: in books, in double Chess960 positions, and in random endings.
 
+use std::io::{BufWriter, Write};
 use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
-use passant::lab::notation::read_openings;
+use passant::lab::notation::{read_openings, write_fen};
 use passant::lab::rules::unstable::GameInternals;
 use passant::lab::rules::{Position, piece_value};
 use shakmaty::{Color, Role, Setup, Square};
@@ -20,6 +21,38 @@ const ENDING_ROLES: [Role; 9] =
 /// The usual start needs more random moves than the others, to give as many different games.
 const RANDOM_PLIES: Range<u8> = 0..3;
 const RANDOM_PLIES_FROM_USUAL_START: Range<u8> = 4..9;
+
+/// Print starting positions for the GPU trainer's games, with castling rights that name the rooks' files
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many to print
+    #[arg(long)]
+    count: u32,
+    /// The same seed always gives the same positions
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Files of openings in FEN, EPD or PGN. Each file is drawn from equally often
+    #[arg(long)]
+    book: Vec<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let (starts, mut rng) = (Starts::open(&args.book)?, Rng::with_seed(args.seed));
+    let mut out = BufWriter::new(std::io::stdout().lock());
+    for _ in 0..args.count {
+        writeln!(out, "{}", shredder_fen(&starts.draw(&mut rng)))?;
+    }
+    Ok(out.flush()?)
+}
+
+fn shredder_fen(position: &Position) -> String {
+    let letter = |rook: Square| if rook < Square::A2 { rook.file().upper_char() } else { rook.file().char() };
+    let rights: String = position.castling_rooks().into_iter().map(letter).collect();
+    let fen = write_fen(position);
+    let mut fields: Vec<&str> = fen.split(' ').collect();
+    fields[2] = if rights.is_empty() { "-" } else { &rights };
+    fields.join(" ")
+}
 
 pub struct Starts {
     books: Vec<Vec<Position>>,
@@ -73,6 +106,22 @@ fn random_ending(rng: &mut Rng) -> Position {
             && position.occupied().count() == count
         {
             return position;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use passant::lab::notation::parse_fen;
+
+    use super::*;
+
+    #[test]
+    fn a_printed_start_names_its_rooks_and_reads_back_the_same() {
+        assert!(shredder_fen(&Position::default()).contains(" w AHah - "));
+        let (starts, mut rng) = (Starts { books: vec![] }, Rng::with_seed(1));
+        for position in (0..300).map(|_| starts.draw(&mut rng)) {
+            assert_eq!(write_fen(&parse_fen(&shredder_fen(&position)).unwrap().0), write_fen(&position));
         }
     }
 }
