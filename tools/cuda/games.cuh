@@ -6,15 +6,19 @@
 
 constexpr int MAX_CAPTURE_PLIES = 6, SHUFFLING_PLIES = 20, HOPELESS = 1200, HOPELESS_PLIES = 3, FEW_MOVES = 8;
 constexpr int OVERLOOK_ONE_IN = 3, SACRIFICE_ONE_IN = 4, PLAYED_OUT_ONE_IN = 8;
-constexpr int HANGING_ONE_IN = 4, BLUNDER = 150, MAX_TAKE_BACKS = 16;
+constexpr int HANGING_ONE_IN = 3, BLUNDER = 150, MAX_TAKE_BACKS = 16;
 // A full board has the most moves, and would crowd the endings out. The chance to keep a position falls in a straight
 // line between these numbers of men.
 constexpr int ALWAYS_KEPT = 12, NEVER_KEPT = 40;
+// A player is content with a move that beats what it expected by a margin in this range. Games then take a fraction
+// of the values, and more games teach more than more positions from each.
+constexpr int LEAST_DEMAND = -15, MOST_DEMAND = 25;
+// A prime beyond any number of moves, so that neighbours in the order are moves of different men.
+constexpr int STRIDE_IN_MOVES = 1009;
 // Plies that can be taken back.
 constexpr int MEMORY = 8;
-#ifndef PLAYING_BLOCKS
-#define PLAYING_BLOCKS 4
-#endif
+// Blocks that share a multiprocessor.
+constexpr int PLAYING_BLOCKS = 4;
 
 // Labelled positions, in a ring: the newest overwrites the oldest.
 struct Samples {
@@ -28,13 +32,13 @@ struct Ply {
     Board board;
     u64 castling_rooks;
     int halfmoves;
-    // The size of the lead that the move into this position promised.
-    int lead;
+    // The mover's value, as the move into this position promised.
+    int expected;
 
     DEVICE Ply after(Move move, int value) const {
         bool resets = board.kind_at(move.from()) == PAWN || board.theirs() & bit(move.to());
         u64 lost = bit(move.from()) | bit(move.to()) | (move.from() == board.king() ? RANK_1 : 0);
-        return {board.after(move).turned(), flip_ranks(castling_rooks & ~lost), resets ? 0 : halfmoves + 1, abs(value)};
+        return {board.after(move).turned(), flip_ranks(castling_rooks & ~lost), resets ? 0 : halfmoves + 1, -value};
     }
 };
 
@@ -78,17 +82,18 @@ struct Player {
         }
     }
 
-    // The best of the moves looked at, which is `ILLEGAL` if there is none.
-    DEVICE Move choose(const Ply& now, int& best) {
+    // The best of the moves looked at, which is `ILLEGAL` if there is none. The captures that win come first, and
+    // then the rest until one is worth `enough`.
+    DEVICE Move choose(const Ply& now, int enough, int& best) {
         teacher.set_anchor(table.desk, now.board);
         int count = table.moves.fill(now.board, now.castling_rooks & RANK_1, false), offset = random.below(count);
-        bool few = count < FEW_MOVES || in_check(now.board);
+        bool few = count < FEW_MOVES || in_check(now.board), can_win = table.moves.best(count) >= 1 << MoveList::VALUE_SHIFT;
         Move chosen{MoveList::ILLEGAL};
         best = -INFINITE - 1;
-        for (int index = 0; index < count; index++) {
-            Move move{table.moves.entries[(index + offset) % count]};
-            if (move.bits == MoveList::ILLEGAL) continue;
+        for (int index = can_win ? 0 : count; index < 2 * count && (index < count || best < enough); index++) {
+            Move move{table.moves.entries[(index * STRIDE_IN_MOVES + offset) % count]};
             int gain = move.bits >> MoveList::VALUE_SHIFT;
+            if (move.bits == MoveList::ILLEGAL || (gain > 0) != (index < count)) continue;
             bool quiet = gain <= 0 && !(now.board.theirs() & bit(move.to()));
             bool overlooked = (quiet && !few && random.one_in(OVERLOOK_ONE_IN)) ||
                               (gain < -worth(PAWN) && !random.one_in(SACRIFICE_ONE_IN));
@@ -105,15 +110,16 @@ struct Player {
     DEVICE void play(Ply now, u64 goal) {
         // Some games run on to mate, or the network would never learn to convert.
         int hopeless = random.one_in(PLAYED_OUT_ONE_IN) ? INFINITE : HOPELESS;
+        int demand = LEAST_DEMAND + int(random.below(MOST_DEMAND - LEAST_DEMAND));
         int take_backs = random.below(MAX_TAKE_BACKS + 1), oldest = 0, hopeless_plies = 0;
         for (int ply = 0; hopeless_plies < HOPELESS_PLIES && now.halfmoves < SHUFFLING_PLIES && !has_written(goal);) {
             table.recent[ply % MEMORY] = now;
             oldest = max(oldest, ply - MEMORY + 1);
             int value;
-            Move move = choose(now, value);
+            Move move = choose(now, max(now.expected + demand, -INFINITE), value);
             if (move.bits == MoveList::ILLEGAL) return;
             // Playing the plies before a blunder again keeps the game as close as a good one.
-            if (abs(value) > now.lead + BLUNDER && take_backs > 0) {
+            if (abs(value) > abs(now.expected) + BLUNDER && take_backs > 0) {
                 take_backs--;
                 ply = max(oldest, ply - 2 - int(random.below(4)));
                 now = table.recent[ply % MEMORY];

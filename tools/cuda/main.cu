@@ -8,13 +8,13 @@
 
 constexpr unsigned VALIDATION = 1 << 17, FRESH = 16 * BATCH, WARM_UP_STEPS = 1000;
 // Shares of the time. Rows are tied at the start. Games stop before the end, when their samples would hardly be used.
-constexpr double TIED = 0.08, PLAYING = 0.9;
+constexpr double TIED = 0.15, PLAYING = 0.9;
 constexpr double SAVE_SECONDS = 120;
 
 struct Flags {
     std::map<std::string, std::string> values{{"--teacher", ""}, {"--starts", ""},  {"--validation", ""}, {"--out", ""},
-                                              {"--init", "none"}, {"--seconds", "1200"}, {"--rate", "0.0012"},
-                                              {"--decay", "0.02"}, {"--reuse", "5"}, {"--round", "64"},
+                                              {"--init", "none"}, {"--seconds", "1400"}, {"--rate", "0.0015"},
+                                              {"--decay", "0.02"}, {"--reuse", "4"}, {"--round", "64"},
                                               {"--pool", "2000"}, {"--seed", "1"}};
 
     Flags(int count, char** words) {

@@ -4,14 +4,9 @@
 #include "games.cuh"
 #include "model.cuh"
 
-#ifndef BATCH
-#define BATCH 65536
-#endif
-#ifndef PASSING_BLOCKS
-#define PASSING_BLOCKS 5
-#endif
-
-constexpr int SAMPLES_IN_WARP = 8;
+constexpr int BATCH = 65536, SAMPLES_IN_WARP = 8;
+// Blocks that share a multiprocessor.
+constexpr int PASSING_BLOCKS = 5;
 // Rows are summed so many at a time, and their lists are padded to suit.
 constexpr int STRIDE = 8, MAX_ROWS = LANES + MAX_LINKS;
 static_assert(MAX_ROWS % STRIDE == 0);
@@ -64,7 +59,11 @@ __global__ void draw(Batch* batch, Samples samples, unsigned filled, u64 offset)
     u64 number = offset + thread_number();
     unsigned index = filled ? Random{Random{number}.next()}.next() % filled : number % samples.capacity;
     Board board = samples.boards[index];
-    int stack = (__popcll(board.occupied()) - 1) * STACKS / 32, place = atomicAdd(&batch->tally.drawn[stack].count, 1);
+    int stack = (__popcll(board.occupied()) - 1) * STACKS / 32;
+    // One lane asks for the places of all that share its stack.
+    unsigned peers = __match_any_sync(ALL_LANES, stack), before = __popc(peers & ((1u << lane_number()) - 1));
+    int start = before == 0 ? atomicAdd(&batch->tally.drawn[stack].count, __popc(peers)) : 0;
+    int place = __shfl_sync(ALL_LANES, start, first(peers)) + before;
     batch->boards[stack][place] = board, batch->labels[stack][place] = samples.labels[index];
 }
 

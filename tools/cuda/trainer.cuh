@@ -72,7 +72,7 @@ __global__ void sum_traces(const Batch* batch, Gradients* gradients) {
     auto add = [](float4& sum, float4 four, float factor) {
         sum.x += four.x * factor, sum.y += four.y * factor, sum.z += four.z * factor, sum.w += four.w * factor;
     };
-#pragma unroll 2
+#pragma unroll 4
     for (int place = share.start; place < share.end; place++) {
         const Trace& trace = batch->traces[share.stack * BATCH + place];
         unsigned products = reinterpret_cast<const unsigned*>(trace.products)[thread];
