@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
-use bytemuck::Zeroable;
 use fearless_simd::Simd;
 use shakmaty::{Color, Role};
 
@@ -39,9 +38,7 @@ struct Line {
     top: usize,
     /// Both sides' accumulators for each step.
     sums: Vec<WordBlock>,
-    /// The piece rows last summed in each view, and their board (a Finny table). A king that changes view starts here.
-    refresh_cache: Vec<WordBlock>,
-    refresh_boards: Vec<Board>,
+    piece_sums: PieceSums,
     products: Vec<[u8; BLOCK]>,
 }
 
@@ -53,8 +50,11 @@ impl Evaluator {
             steps: vec![step; MAX_PLY + 2],
             top: 0,
             sums: bytemuck::zeroed_vec(2 * blocks * (MAX_PLY + 2)),
-            refresh_cache: vec![WordBlock::zeroed(); views * blocks],
-            refresh_boards: vec![Board::EMPTY; views],
+            piece_sums: PieceSums {
+                sums: bytemuck::zeroed_vec(views * blocks),
+                boards: vec![Board::EMPTY; views],
+                blocks,
+            },
             products: vec![[0; BLOCK]; blocks],
         };
         Self { network, line }
@@ -146,7 +146,9 @@ impl Line {
         if piece.role == Role::King {
             let side = piece.color as usize;
             views[side] = Perspective::new(piece.color, square, &network.shape.king_map);
-            stale[side] = views[side] != before.views[side];
+            // Links are numbered by wing alone, so they outlast a change of bucket.
+            let turned = views[side].is_mirrored() != before.views[side].is_mirrored();
+            stale[side] = turned || (network.links.is_empty() && views[side] != before.views[side]);
         }
         let (mut made, mut broken) = (Links::new(*views), Links::new(*views));
         if network.links.is_empty() {
@@ -161,55 +163,78 @@ impl Line {
                 prefetch_run(&network.links, usize::from(row) * blocks, blocks);
             }
         }
-        let (before, after) = self.sums[2 * (step - 1) * blocks..][..4 * blocks].split_at_mut(2 * blocks);
+        let (sources, targets) = self.sums[2 * (step - 1) * blocks..][..4 * blocks].split_at_mut(2 * blocks);
         for side in 0..2 {
             if stale[side] {
                 continue;
             }
-            let row = |(piece, square)| usize::from(views[side].piece_row(Feature::new(piece, square)));
-            let update = Update {
-                pieces,
-                placed: (row(change.placed), change.also_placed.map(row)),
-                lifted: (row(change.lifted), change.also_lifted.map(row)),
-                links: &network.links,
-                made: &made.rows,
-                broken: &broken.rows,
-                side,
-            };
-            let (source, target) = (&before[side * blocks..][..blocks], &mut after[side * blocks..][..blocks]);
-            if lanes::spans_four::<S>(blocks) {
-                update.run::<S, 4>(simd, source, target);
+            let (source, target) = (&sources[side * blocks..][..blocks], &mut targets[side * blocks..][..blocks]);
+            let (links, made, broken) = (&network.links[..], &made.rows[..], &broken.rows[..]);
+            if views[side] == before.views[side] {
+                let row = |(piece, square)| usize::from(views[side].piece_row(Feature::new(piece, square)));
+                let placed = (row(change.placed), change.also_placed.map(row));
+                let lifted = (row(change.lifted), change.also_lifted.map(row));
+                Update { pieces, placed, lifted, links, made, broken, side }.run(simd, source, target);
             } else {
-                update.run::<S, 2>(simd, source, target);
+                // All the pieces leave one bucket and enter another.
+                let lifted = (self.piece_sums.row(simd, pieces, &before.board, before.views[side], side), None);
+                let placed = (self.piece_sums.row(simd, pieces, board, views[side], side), None);
+                let pieces = &self.piece_sums.sums[..];
+                Update { pieces, placed, lifted, links, made, broken, side }.run(simd, source, target);
             }
         }
         stale
     }
 
-    /// Computes one side's accumulator from the cache, by the pieces that differ and all the links.
+    /// Computes one side's accumulator from its pieces' sum and all the links.
     #[inline(always)]
     fn refresh<S: Simd, B: Block>(&mut self, simd: S, network: &Network, pieces: &[B], step: usize, side: usize) {
         let (blocks, Step { board, views, .. }) = (network.shape.blocks(), &self.steps[step]);
         let view = views[side];
-        let slot = 4 * usize::from(view.bucket) + 2 * usize::from(view.is_mirrored()) + side;
-        let cached = std::mem::replace(&mut self.refresh_boards[slot], *board);
-        let mut rows = [ArrayVec::<u16, 32>::new(), ArrayVec::new()];
-        for (rows, of) in rows.iter_mut().zip([board, &cached]) {
-            for square in board.differences(&cached) & of.occupied() {
-                rows.push(view.piece_row(of.at(square)));
-            }
-        }
-        let cached = &mut self.refresh_cache[slot * blocks..][..blocks];
-        lanes::apply(simd, cached, pieces, &rows[0], &rows[1]);
-
+        let row = self.piece_sums.row(simd, pieces, board, view, side);
         let sums = &mut self.sums[(2 * step + side) * blocks..][..blocks];
-        sums.copy_from_slice(cached);
+        sums.copy_from_slice(&self.piece_sums.sums[row * blocks..][..blocks]);
         if !network.links.is_empty() {
             let mut links = Links::new([view; 2]);
             board.list_links(&mut links);
             let rows: ArrayVec<u16, MAX_LINKS> = links.rows.iter().map(|rows| rows[0]).collect();
             lanes::apply(simd, sums, &network.links, &rows, &[]);
         }
+    }
+}
+
+/// The piece rows last summed in each view, and their board (a Finny table). A king that changes view starts here.
+struct PieceSums {
+    sums: Vec<WordBlock>,
+    boards: Vec<Board>,
+    blocks: usize,
+}
+
+impl PieceSums {
+    /// Brings a view's sum up to `board`, by the pieces that differ, and returns its row in `sums`.
+    #[inline(always)]
+    fn row<S: Simd, B: Block>(
+        &mut self,
+        simd: S,
+        pieces: &[B],
+        board: &Board,
+        view: Perspective,
+        side: usize,
+    ) -> usize {
+        let row = 4 * usize::from(view.bucket) + 2 * usize::from(view.is_mirrored()) + side;
+        let cached = &mut self.boards[row];
+        let differences = board.differences(cached);
+        if differences.any() {
+            let mut rows = [ArrayVec::<u16, 32>::new(), ArrayVec::new()];
+            for (rows, of) in rows.iter_mut().zip([board, cached]) {
+                for square in differences & of.occupied() {
+                    rows.push(view.piece_row(of.at(square)));
+                }
+            }
+            lanes::apply(simd, &mut self.sums[row * self.blocks..][..self.blocks], pieces, &rows[0], &rows[1]);
+            *cached = *board;
+        }
+        row
     }
 }
 
@@ -225,9 +250,18 @@ struct Update<'a, B> {
 }
 
 impl<B: Block> Update<'_, B> {
+    #[inline(always)]
+    fn run<S: Simd>(&self, simd: S, source: &[WordBlock], target: &mut [WordBlock]) {
+        if lanes::spans_four::<S>(source.len()) {
+            self.run_in_spans::<S, 4>(simd, source, target);
+        } else {
+            self.run_in_spans::<S, 2>(simd, source, target);
+        }
+    }
+
     /// Reads and writes the accumulator once, `N` blocks at a time.
     #[inline(always)]
-    fn run<S: Simd, const N: usize>(&self, simd: S, source: &[WordBlock], target: &mut [WordBlock]) {
+    fn run_in_spans<S: Simd, const N: usize>(&self, simd: S, source: &[WordBlock], target: &mut [WordBlock]) {
         let (source, target) = (source.as_chunks::<N>().0, target.as_chunks_mut::<N>().0);
         let (pieces, links, spans) = (self.pieces.as_chunks::<N>().0, self.links.as_chunks::<N>().0, source.len());
         for i in 0..spans {

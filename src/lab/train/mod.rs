@@ -25,8 +25,9 @@ use self::model::Model;
 use crate::shard::Record;
 
 /// The king buckets are finest near home, where kings spend the middlegame.
-const KING_MAP: [u8; 32] =
-    [0, 1, 2, 3, 4, 5, 6, 7, 8, 8, 9, 9, 10, 10, 11, 11, 12, 12, 13, 13, 12, 12, 13, 13, 14, 14, 15, 15, 14, 14, 15, 15];
+const KING_MAP: [u8; 32] = [
+    0, 1, 2, 3, 4, 5, 6, 7, 8, 8, 9, 9, 10, 10, 11, 11, 12, 12, 13, 13, 12, 12, 13, 13, 14, 14, 15, 15, 14, 14, 15, 15,
+];
 const STACKS: usize = 8;
 const WARM_UP_STEPS: f32 = 100.0;
 /// `Scales::least_slope` over the mean slope. About half of the samples then go backward.
