@@ -18,6 +18,9 @@ use crate::system::memory::prefetch_run;
 /// The order of everything that is kept for both sides.
 const VIEWERS: [Color; 2] = [Color::Black, Color::White];
 
+/// The start of a row is enough: the processor fetches the rest by itself, and more requests would only queue.
+const PREFETCHED_BLOCKS: usize = 4;
+
 /// One position of the line. Until it is computed, only the move into it is known.
 #[derive(Clone, Copy)]
 struct Step {
@@ -160,7 +163,7 @@ impl Line {
         let blocks = network.shape.blocks();
         for rows in [&made.rows, &broken.rows] {
             for &row in rows.as_flattened() {
-                prefetch_run(&network.links, usize::from(row) * blocks, blocks);
+                prefetch_run(&network.links, usize::from(row) * blocks, PREFETCHED_BLOCKS);
             }
         }
         let (sources, targets) = self.sums[2 * (step - 1) * blocks..][..4 * blocks].split_at_mut(2 * blocks);
