@@ -197,10 +197,8 @@ impl Board {
         let jumps = attacks::knight_attacks(square);
         let [up, down] = [Color::White, Color::Black].map(|color| attacks::pawn_attacks(color, square));
 
-        let reach = [[up, down][piece.plane() & 1], jumps, diagonal, straight, diagonal | straight, Bitboard::EMPTY];
-        for to in reach[kind] & self.targets(kind) {
-            own.threat(piece, self.at(to));
-        }
+        let mut reach =
+            [[up, down][piece.plane() & 1], jumps, diagonal, straight, diagonal | straight, Bitboard::EMPTY];
         let attackers = [
             pawns & (up & self.black | down & !self.black),
             knights & jumps,
@@ -208,11 +206,18 @@ impl Board {
             rooks & straight,
             queens & (diagonal | straight),
         ];
-        let mut counted = 0;
-        for attacker in PAWN..KING {
-            counted |= attackers[attacker].0 * u64::from(counts(attacker, kind) & (attacker != kind));
+        // The rules fold into constants when they are applied to every kind, which is cheaper than looking one up.
+        let mut counted = [Bitboard::EMPTY; 6];
+        for kind in PAWN..KING {
+            reach[kind] &= self.targets(kind);
+            for attacker in PAWN..KING {
+                counted[kind].0 |= attackers[attacker].0 * u64::from(counts(attacker, kind) & (attacker != kind));
+            }
         }
-        for from in Bitboard(counted) {
+        for to in reach[kind] {
+            own.threat(piece, self.at(to));
+        }
+        for from in counted[kind] {
             own.threat(self.at(from), piece);
         }
         let neighbours = (diagonal | straight) & (pawns | knights | bishops | rooks | queens);

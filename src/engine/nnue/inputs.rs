@@ -80,12 +80,14 @@ impl Perspective {
     /// Two pieces of one kind attack each other, and that is one input: the attack from the higher square.
     #[inline(always)]
     fn threat_row(self, attacker: Feature, target: Feature) -> u16 {
-        let (a, b) = (self.sees(attacker), self.sees(target));
-        let turned = (a.kind() == b.kind()) & (a.square() < b.square());
+        let (a, b) = (usize::from(self.sees(attacker).0 & 1023), usize::from(self.sees(target).0 & 1023));
+        // Without their colours, only two pieces of one kind can be this close.
+        let turned = (b & !64).wrapping_sub(a & !64) < 64;
         let (attacker, target) = std::hint::select_unpredictable(turned, (b, a), (a, b));
-        let index = usize::from(attacker.0 & 1023);
-        let nearer = THREATS.reach[index] & ((1 << target.square() as u32) - 1);
-        THREATS.first_row[attacker.plane()][target.plane()] + THREATS.before[index] + nearer.count_ones() as u16
+        let nearer = THREATS.reach[attacker & 1023] & ((1 << (target % 64)) - 1);
+        THREATS.first_row[attacker / 64 % 16][target / 64 % 16]
+            + THREATS.before[attacker & 1023]
+            + nearer.count_ones() as u16
     }
 
     #[inline(always)]
