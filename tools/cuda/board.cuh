@@ -33,13 +33,13 @@ struct alignas(32) Board {
 
     BOTH u64 occupied() const { return ones | twos | fours; }
     BOTH u64 theirs() const { return occupied() ^ ours; }
-    BOTH u64 men(int kind) const {
+    BOTH u64 pieces(int kind) const {
         return (kind & 1 ? ones : ~ones) & (kind & 2 ? twos : ~twos) & (kind & 4 ? fours : ~fours);
     }
     BOTH int kind_at(int square) const {
         return (ones >> square & 1) | (twos >> square & 1) << 1 | (fours >> square & 1) << 2;
     }
-    DEVICE int king() const { return first(men(KING) & ours); }
+    DEVICE int king() const { return first(pieces(KING) & ours); }
     DEVICE u64 differences(const Board& other) const {
         return (ours ^ other.ours) | (ones ^ other.ones) | (twos ^ other.twos) | (fours ^ other.fours);
     }
@@ -52,10 +52,10 @@ struct alignas(32) Board {
         fours = (fours & others) | u64(kind >> 2) << square;
     }
 
-    // The same men as the other side sees them.
+    // The same pieces as the other side sees them.
     BOTH Board turned() const { return {flip_ranks(theirs()), flip_ranks(ones), flip_ranks(twos), flip_ranks(fours)}; }
 
-    // The men after `move`, not yet turned.
+    // The pieces after `move`, not yet turned.
     DEVICE Board after(Move move) const {
         Board next = *this;
         int kind = kind_at(move.from());
@@ -102,16 +102,18 @@ DEVICE u64 bishop_attacks(int square, u64 occupied) {
            slide(square, shift_ranks(LONG_ANTIDIAGONAL, rank + file - 7), occupied);
 }
 
-// The men of both sides among `occupied` that attack `square`.
+// The pieces of both sides among `occupied` that attack `square`.
 DEVICE u64 attackers(const Board& board, int square, u64 occupied) {
-    u64 beside = sideways(bit(square)), queens = board.men(QUEEN);
-    return occupied & ((board.men(PAWN) & ((beside >> 8 & board.ours) | (beside << 8 & ~board.ours))) |
-                       (board.men(KNIGHT) & knight_attacks(square)) | (board.men(KING) & king_attacks(square)) |
-                       ((board.men(BISHOP) | queens) & bishop_attacks(square, occupied)) |
-                       ((board.men(ROOK) | queens) & rook_attacks(square, occupied)));
+    u64 beside = sideways(bit(square)), queens = board.pieces(QUEEN);
+    return occupied & ((board.pieces(PAWN) & ((beside >> 8 & board.ours) | (beside << 8 & ~board.ours))) |
+                       (board.pieces(KNIGHT) & knight_attacks(square)) | (board.pieces(KING) & king_attacks(square)) |
+                       ((board.pieces(BISHOP) | queens) & bishop_attacks(square, occupied)) |
+                       ((board.pieces(ROOK) | queens) & rook_attacks(square, occupied)));
 }
 
-DEVICE bool is_attacked(const Board& board, int square) { return attackers(board, square, board.occupied()) & ~board.ours; }
+DEVICE bool is_attacked(const Board& board, int square) {
+    return attackers(board, square, board.occupied()) & ~board.ours;
+}
 DEVICE bool in_check(const Board& board) { return is_attacked(board, board.king()); }
 
 DEVICE int worth(int kind) {
@@ -131,10 +133,10 @@ DEVICE int exchange(const Board& board, Move move) {
         u64 takers = attackers(board, move.to(), occupied) & (ours ? board.ours : ~board.ours);
         if (!takers) return ours ? floor : ceiling;
         int kind = PAWN;
-        while (!(takers & board.men(kind))) kind++;
+        while (!(takers & board.pieces(kind))) kind++;
         balance += ours ? exposed : -exposed;
         exposed = worth(kind);
-        occupied ^= bit(first(takers & board.men(kind)));
+        occupied ^= bit(first(takers & board.pieces(kind)));
     }
 }
 
@@ -153,7 +155,7 @@ DEVICE u64 castlings(const Board& board, int king, u64 rooks) {
     return allowed;
 }
 
-// Where the man on `from` can go, whether or not that leaves its king in check.
+// Where the piece on `from` can go, whether or not that leaves its king in check.
 DEVICE u64 targets(const Board& board, int from, u64 castling_rooks, bool only_noisy) {
     u64 occupied = board.occupied(), wanted = only_noisy ? board.theirs() : ~board.ours;
     int kind = board.kind_at(from);
@@ -163,7 +165,8 @@ DEVICE u64 targets(const Board& board, int from, u64 castling_rooks, bool only_n
     }
     if (kind == KNIGHT) return knight_attacks(from) & wanted;
     if (kind == KING) return (king_attacks(from) & wanted) | castlings(board, from, castling_rooks);
-    return ((kind == ROOK ? 0 : bishop_attacks(from, occupied)) | (kind == BISHOP ? 0 : rook_attacks(from, occupied))) & wanted;
+    return ((kind == ROOK ? 0 : bishop_attacks(from, occupied)) | (kind == BISHOP ? 0 : rook_attacks(from, occupied))) &
+           wanted;
 }
 
 // A warp's list of moves, each with the value of its exchange above `VALUE_SHIFT`, or else `ILLEGAL`.
@@ -171,21 +174,22 @@ struct MoveList {
     static constexpr int CAPACITY = 128, VALUE_SHIFT = 12, ILLEGAL = -(1 << 30);
     int entries[CAPACITY];
 
-    // The whole warp calls this: first a lane takes a man, and then a move. Returns the number of entries.
+    // The whole warp calls this: first a lane takes a piece, and then a move. Returns the number of entries.
     DEVICE int fill(const Board& board, u64 castling_rooks, bool only_noisy) {
         int lane = lane_number();
-        u64 men = lane < __popcll(board.ours) ? board.ours : 0;
-        for (int skipped = 0; skipped < lane && men; skipped++) men &= men - 1;
-        u64 squares = men ? targets(board, first(men), castling_rooks, only_noisy) : 0;
+        u64 pieces = lane < __popcll(board.ours) ? board.ours : 0;
+        for (int skipped = 0; skipped < lane && pieces; skipped++) pieces &= pieces - 1;
+        u64 squares = pieces ? targets(board, first(pieces), castling_rooks, only_noisy) : 0;
         int count;
         for (int index = sum_before(__popcll(squares), count); squares && index < CAPACITY; squares &= squares - 1) {
-            entries[index++] = first(men) | first(squares) << 6;
+            entries[index++] = first(pieces) | first(squares) << 6;
         }
         count = min(count, CAPACITY);
         __syncwarp();
         for (int index = lane; index < count; index += LANES) {
             Move move{entries[index]};
-            entries[index] = in_check(board.after(move)) ? ILLEGAL : exchange(board, move) * (1 << VALUE_SHIFT) | move.bits;
+            entries[index] =
+                in_check(board.after(move)) ? ILLEGAL : exchange(board, move) * (1 << VALUE_SHIFT) | move.bits;
         }
         __syncwarp();
         return count;

@@ -7,17 +7,17 @@
 
 // A line of `passant-lab starts`: a FEN whose castling rights name the rooks' files.
 inline Ply parse_start(const std::string& line) {
-    char men[72], turn, castling[5];
-    if (sscanf(line.c_str(), "%71s %c %4s", men, &turn, castling) != 3) require(false, "not a FEN: " + line);
+    char pieces[72], turn, castling[5];
+    if (sscanf(line.c_str(), "%71s %c %4s", pieces, &turn, castling) != 3) require(false, "not a FEN: " + line);
     Ply start{{}, 0, 0, INFINITE};
     int count = 0;
-    for (char letter : std::string_view(men)) {
+    for (char letter : std::string_view(pieces)) {
         size_t kind = std::string_view(" pnbrqk").find(tolower(letter));
         if (isdigit(letter)) count += letter - '0';
         else if (kind <= KING && count < 64) start.board.put(count++ ^ 56, kind, isupper(letter));
     }
     for (u64 side : {start.board.ours, start.board.theirs()}) {
-        bool sound = __builtin_popcountll(side & start.board.men(KING)) == 1 && __builtin_popcountll(side) <= 16;
+        bool sound = __builtin_popcountll(side & start.board.pieces(KING)) == 1 && __builtin_popcountll(side) <= 16;
         if (count != 64 || !sound) require(false, "not a FEN: " + line);
     }
     for (char letter : std::string_view(castling)) {
@@ -49,11 +49,11 @@ inline Samples read_shard(const std::string& path, unsigned count) {
         const char* record = &bytes[HEADER_BYTES + index * RECORD_BYTES];
         u64 squares;
         memcpy(&squares, record, 8), memcpy(&labels[index], record + 24, 2);
-        for (int man = 0; squares && man < 32; squares &= squares - 1, man++) {
-            int plane = std::min(record[8 + man / 2] >> man % 2 * 4 & 15, 11);
+        for (int piece = 0; squares && piece < 32; squares &= squares - 1, piece++) {
+            int plane = std::min(record[8 + piece / 2] >> piece % 2 * 4 & 15, 11);
             boards[index].put(__builtin_ctzll(squares), PAWN + plane / 2, plane % 2 == 0);
         }
-        u64 kings = boards[index].men(KING);
+        u64 kings = boards[index].pieces(KING);
         require(kings & boards[index].ours && kings & ~boards[index].ours, path + " is damaged");
     }
     return {upload(boards), upload(labels), nullptr, count};
@@ -83,18 +83,22 @@ inline Weights read_network(const std::string& path) {
     std::string file = read_file(path), header = network_header();
     require(file.starts_with(header), path + " is not a network of this program's shape");
     std::vector<uint8_t> body(WEIGHT_BYTES + 4);
-    z_stream stream{.next_in = reinterpret_cast<uint8_t*>(&file[header.size()]), .avail_in = uInt(file.size() - header.size()),
-                    .next_out = body.data(), .avail_out = uInt(body.size())};
+    z_stream stream{.next_in = reinterpret_cast<uint8_t*>(&file[header.size()]),
+                    .avail_in = uInt(file.size() - header.size()),
+                    .next_out = body.data(),
+                    .avail_out = uInt(body.size())};
     bool unpacked = inflateInit2(&stream, -MAX_WBITS) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END;
     inflateEnd(&stream);
     unsigned sum = checksum(header, body);
     require(unpacked && !memcmp(&body[WEIGHT_BYTES], &sum, 4), path + " is damaged");
     Weights weights;
-    for (size_t index = 0; index < ROWS * WIDTH; index++) weights.rows[index] = int8_t(body[row_byte(index)]) / WEIGHT_ONE;
+    for (size_t index = 0; index < ROWS * WIDTH; index++)
+        weights.rows[index] = int8_t(body[row_byte(index)]) / WEIGHT_ONE;
     for (int stack = 0; stack < STACKS; stack++) {
         const uint8_t* bytes = &body[ROWS * WIDTH + stack * STACK_BYTES];
         float* dense = &weights.dense[stack * DENSE_WEIGHTS];
-        for (int index = 0; index < FIRST_WEIGHTS; index++) dense[index] = int8_t(bytes[first_byte(index)]) / FIRST_WEIGHT_ONE;
+        for (int index = 0; index < FIRST_WEIGHTS; index++)
+            dense[index] = int8_t(bytes[first_byte(index)]) / FIRST_WEIGHT_ONE;
         memcpy(dense + FIRST_WEIGHTS, bytes + FIRST_WEIGHTS, sizeof(Tail));
     }
     return weights;
@@ -102,7 +106,8 @@ inline Weights read_network(const std::string& path) {
 
 // The weights as the file has them, with room for the checksum.
 inline std::vector<uint8_t> download_network(const Model& model) {
-    std::vector<uint8_t> body(WEIGHT_BYTES + 4), rows = download(reinterpret_cast<uint8_t*>(model.rounded_rows), ROWS * WIDTH);
+    std::vector<uint8_t> body(WEIGHT_BYTES + 4),
+        rows = download(reinterpret_cast<uint8_t*>(model.rounded_rows), ROWS * WIDTH);
     std::vector<Cell> cells = download(model.dense, DENSE_CELLS);
     for (size_t index = 0; index < rows.size(); index++) body[row_byte(index)] = rows[index] - 128;
     for (int index = 0; index < 4 * DENSE_CELLS; index++) {
@@ -119,8 +124,10 @@ inline void write_network(const std::string& path, std::vector<uint8_t> body) {
     std::string header = network_header(), packed(2 * body.size(), 0), draft = path + ".part";
     unsigned sum = checksum(header, body);
     memcpy(&body[WEIGHT_BYTES], &sum, 4);
-    z_stream stream{.next_in = body.data(), .avail_in = uInt(body.size()),
-                    .next_out = reinterpret_cast<uint8_t*>(packed.data()), .avail_out = uInt(packed.size())};
+    z_stream stream{.next_in = body.data(),
+                    .avail_in = uInt(body.size()),
+                    .next_out = reinterpret_cast<uint8_t*>(packed.data()),
+                    .avail_out = uInt(packed.size())};
     // Weights do not repeat, but for the runs of zeros.
     bool is_packed = deflateInit2(&stream, Z_BEST_COMPRESSION, Z_DEFLATED, -MAX_WBITS, 8, Z_RLE) == Z_OK &&
                      deflate(&stream, Z_FINISH) == Z_STREAM_END;

@@ -8,12 +8,12 @@ constexpr int MAX_CAPTURE_PLIES = 6, SHUFFLING_PLIES = 20, HOPELESS = 1200, HOPE
 constexpr int OVERLOOK_ONE_IN = 3, SACRIFICE_ONE_IN = 4, PLAYED_OUT_ONE_IN = 8;
 constexpr int HANGING_ONE_IN = 3, BLUNDER = 150, MAX_TAKE_BACKS = 16;
 // A full board has the most moves, and would crowd the endings out. The chance to keep a position falls in a straight
-// line between these numbers of men.
+// line between these numbers of pieces.
 constexpr int ALWAYS_KEPT = 12, NEVER_KEPT = 40;
 // A player is content with a move that beats what it expected by a margin in this range. Games then take a fraction
 // of the values, and more games teach more than more positions from each.
 constexpr int LEAST_DEMAND = -15, MOST_DEMAND = 25;
-// A prime beyond any number of moves, so that neighbours in the order are moves of different men.
+// A prime beyond any number of moves, so that neighbours in the order are moves of different pieces.
 constexpr int STRIDE_IN_MOVES = 1009;
 // Plies that can be taken back.
 constexpr int MEMORY = 8;
@@ -70,7 +70,8 @@ struct Player {
             beta = -alpha;
             bool checked = in_check(board);
             if (!checked) value = teacher.label(table.desk, board, ply & 1);
-            bool offered = !checked && ALWAYS_KEPT + random.below(NEVER_KEPT - ALWAYS_KEPT) >= __popcll(board.occupied());
+            bool offered =
+                !checked && ALWAYS_KEPT + random.below(NEVER_KEPT - ALWAYS_KEPT) >= __popcll(board.occupied());
             alpha = min(max(floor, value), beta);
             if (alpha < beta || offered) reply = table.replies.best(table.replies.fill(board, 0, !checked));
             int gain = reply >> MoveList::VALUE_SHIFT;
@@ -87,7 +88,8 @@ struct Player {
     DEVICE Move choose(const Ply& now, int enough, int& best) {
         teacher.set_anchor(table.desk, now.board);
         int count = table.moves.fill(now.board, now.castling_rooks & RANK_1, false), offset = random.below(count);
-        bool few = count < FEW_MOVES || in_check(now.board), can_win = table.moves.best(count) >= 1 << MoveList::VALUE_SHIFT;
+        bool few = count < FEW_MOVES || in_check(now.board),
+             can_win = table.moves.best(count) >= 1 << MoveList::VALUE_SHIFT;
         Move chosen{MoveList::ILLEGAL};
         best = -INFINITE - 1;
         for (int index = can_win ? 0 : count; index < 2 * count && (index < count || best < enough); index++) {
@@ -105,7 +107,9 @@ struct Player {
         return chosen;
     }
 
-    DEVICE bool has_written(u64 goal) const { return __shfl_sync(ALL_LANES, *(volatile u64*)samples.written, 0) >= goal; }
+    DEVICE bool has_written(u64 goal) const {
+        return __shfl_sync(ALL_LANES, *(volatile u64*)samples.written, 0) >= goal;
+    }
 
     DEVICE void play(Ply now, u64 goal) {
         // Some games run on to mate, or the network would never learn to convert.
@@ -128,7 +132,9 @@ struct Player {
             hopeless_plies = abs(value) > hopeless ? hopeless_plies + 1 : 0;
             now = now.after(move, value);
             ply++;
-            if (!(now.board.men(PAWN) | now.board.men(ROOK) | now.board.men(QUEEN)) && __popcll(now.board.occupied()) < 4) return;
+            if (!(now.board.pieces(PAWN) | now.board.pieces(ROOK) | now.board.pieces(QUEEN)) &&
+                __popcll(now.board.occupied()) < 4)
+                return;
         }
     }
 };

@@ -12,14 +12,15 @@ constexpr double TIED = 0.15, PLAYING = 0.9;
 constexpr double SAVE_SECONDS = 120;
 
 struct Flags {
-    std::map<std::string, std::string> values{{"--teacher", ""}, {"--starts", ""},  {"--validation", ""}, {"--out", ""},
-                                              {"--init", "none"}, {"--seconds", "1400"}, {"--rate", "0.0015"},
-                                              {"--decay", "0.02"}, {"--reuse", "4"}, {"--round", "64"},
-                                              {"--pool", "2000"}, {"--seed", "1"}};
+    std::map<std::string, std::string> values{{"--teacher", ""},    {"--starts", ""},    {"--validation", ""},
+                                              {"--out", ""},        {"--init", "none"},  {"--seconds", "1400"},
+                                              {"--rate", "0.0015"}, {"--decay", "0.02"}, {"--reuse", "4"},
+                                              {"--round", "64"},    {"--pool", "2000"},  {"--seed", "1"}};
 
     Flags(int count, char** words) {
         for (int index = 1; index < count; index += 2) {
-            require(values.count(words[index]) && index + 1 < count, std::string(words[index]) + " is not a flag with a value");
+            require(values.count(words[index]) && index + 1 < count,
+                    std::string(words[index]) + " is not a flag with a value");
             values[words[index]] = words[index + 1];
         }
         for (auto& [flag, value] : values) require(!value.empty(), flag + " is needed");
@@ -37,7 +38,8 @@ static void run(Flags flags) {
     double seconds = flags.number("--seconds"), rate = flags.number("--rate"), decay = flags.number("--decay");
     double round = 1e6 * flags.number("--round"), capacity = 1e6 * flags.number("--pool");
     unsigned steps = flags.number("--reuse") * round / BATCH;
-    require(FRESH <= round && round <= capacity && capacity < 4e9 && steps > 0, "--round, --pool or --reuse is out of range");
+    require(FRESH <= round && round <= capacity && capacity < 4e9 && steps > 0,
+            "--round, --pool or --reuse is out of range");
     Random random{u64(flags.number("--seed"))};
     auto reading = std::async(std::launch::async, read_starts, flags.values["--starts"]);
     Teacher teacher = open_teacher(flags.values["--teacher"]);
@@ -46,7 +48,8 @@ static void run(Flags flags) {
     Samples validation = read_shard(flags.values["--validation"], VALIDATION);
     unsigned* mislabelled = allocate<unsigned>(1);
     launch(count_mislabelled, VALIDATION * LANES, teacher, validation, mislabelled);
-    require(download(mislabelled, 1)[0] == 0, "the labels in " + flags.values["--validation"] + " are not the teacher's");
+    require(download(mislabelled, 1)[0] == 0,
+            "the labels in " + flags.values["--validation"] + " are not the teacher's");
 
     bool is_new = flags.values["--init"] == "none";
     Weights weights = is_new ? random_weights({random.next()}) : read_network(flags.values["--init"]);
@@ -63,7 +66,8 @@ static void run(Flags flags) {
     u64 written = 0;
     for (double playing = 0, saved = 0; elapsed() < seconds;) {
         if (double before = elapsed(); written == 0 || before < PLAYING * seconds) {
-            launch(play_games, processors * PLAYING_BLOCKS * BLOCK, teacher, pool, starts, book.size(), random.next(), written + u64(round));
+            launch(play_games, processors * PLAYING_BLOCKS * BLOCK, teacher, pool, starts, book.size(), random.next(),
+                   written + u64(round));
             written = download(pool.written, 1)[0];
             playing += elapsed() - before;
             printf("fresh loss %.6f; ", trainer.validate(pool, written - FRESH, FRESH));
@@ -73,15 +77,17 @@ static void run(Flags flags) {
             double progress = elapsed() / seconds, warmth = std::min(1.0, (trainer.steps + 1.0) / WARM_UP_STEPS);
             if (progress >= 1) break;
             if (progress >= TIED) untie(trainer.model);
-            trainer.step(pool, std::min<u64>(written, pool.capacity), {float(rate * warmth * (1 - progress)), float(decay)});
+            trainer.step(pool, std::min<u64>(written, pool.capacity),
+                         {float(rate * warmth * (1 - progress)), float(decay)});
         }
         double loss = trainer.take_loss(), held_out = trainer.validate(validation, 0, VALIDATION);
-        printf("%.0f s (%.0f playing), %llu million positions, %llu million samples: loss %.6f, held out %.6f\n", elapsed(), playing,
-               written / 1000000, trainer.steps * BATCH / 1000000, loss, held_out);
+        printf("%.0f s (%.0f playing), %llu million positions, %llu million samples: loss %.6f, held out %.6f\n",
+               elapsed(), playing, written / 1000000, trainer.steps * BATCH / 1000000, loss, held_out);
         fflush(stdout);
         if (elapsed() - saved >= SAVE_SECONDS && !trainer.model.ties) {
             if (saving.valid()) saving.get();
-            saving = std::async(std::launch::async, write_network, flags.values["--out"], download_network(trainer.model));
+            saving =
+                std::async(std::launch::async, write_network, flags.values["--out"], download_network(trainer.model));
             saved = elapsed();
         }
     }

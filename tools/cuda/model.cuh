@@ -51,7 +51,8 @@ DEVICE void adam(Cell& cell, const float (&gradients)[4], Rates rates, float lim
 #pragma unroll
     for (int i = 0; i < 4; i++) {
         cell.means[i] = MOMENTUM * cell.means[i] + (1 - MOMENTUM) * gradients[i];
-        cell.variances[i] = VARIANCE_MOMENTUM * cell.variances[i] + (1 - VARIANCE_MOMENTUM) * gradients[i] * gradients[i];
+        cell.variances[i] =
+            VARIANCE_MOMENTUM * cell.variances[i] + (1 - VARIANCE_MOMENTUM) * gradients[i] * gradients[i];
         float step = cell.means[i] * rsqrtf(cell.variances[i] + 1e-14f) + rates.decay * cell.values[i];
         cell.values[i] = fminf(fmaxf(cell.values[i] - rates.learning * step, -limit), limit);
     }
@@ -79,7 +80,8 @@ struct Model {
         Stack& stack = stacks[4 * index / DENSE_WEIGHTS];
 #pragma unroll
         for (int i = 0; i < 4; i++) {
-            int weight = 4 * index % DENSE_WEIGHTS + i, product = weight / GROUP, second = weight - FIRST_WEIGHTS - GROUP;
+            int weight = 4 * index % DENSE_WEIGHTS + i, product = weight / GROUP,
+                second = weight - FIRST_WEIGHTS - GROUP;
             if (weight < FIRST_WEIGHTS) {
                 int lane = product / 8 % LANES, own = product / (WIDTH / 2) * 8 + product % 8, neuron = weight % GROUP;
                 stack.first[neuron][lane][own] = stack.first_turned[own][lane][neuron] =
@@ -87,7 +89,8 @@ struct Model {
             } else {
                 reinterpret_cast<float*>(&stack.tail)[weight - FIRST_WEIGHTS] = cell.values[i];
             }
-            if (second >= 0 && second < 2 * GROUP * LANES) stack.second_turned[second % LANES][second / LANES] = cell.values[i];
+            if (second >= 0 && second < 2 * GROUP * LANES)
+                stack.second_turned[second % LANES][second / LANES] = cell.values[i];
         }
     }
 };
@@ -117,7 +120,8 @@ inline std::vector<int> ties() {
     std::vector<int> ties(ROWS, ZERO_ROW);
     for (int row = 0; row < FIRST_LINK_ROW; row++) {
         int seen = row % PIECE_ROWS, square = seen % 64, is_own_king = seen / 64 == 2 * (KING - PAWN);
-        bool is_used = is_own_king ? square % 8 < 4 && king_bucket(square) == row / PIECE_ROWS : can_stand(PAWN + seen / 128, square);
+        bool is_used = is_own_king ? square % 8 < 4 && king_bucket(square) == row / PIECE_ROWS
+                                   : can_stand(PAWN + seen / 128, square);
         if (is_used) ties[row] = is_own_king ? row : seen;
     }
     std::map<int, int> firsts;
@@ -136,11 +140,13 @@ inline Weights random_weights(Random random) {
         int row = index / WIDTH, is_own_king = row % PIECE_ROWS / 64 == 2 * (KING - PAWN);
         if (stand_ins[row] == row) weights.rows[index] = spread(PIECE_SPREAD) + is_own_king * PIECE_BIAS;
     }
-    for (int index = 0; index < DENSE_WEIGHTS; index++) weights.dense[index] = spread(index < FIRST_WEIGHTS ? FIRST_SPREAD : TAIL_SPREAD);
+    for (int index = 0; index < DENSE_WEIGHTS; index++)
+        weights.dense[index] = spread(index < FIRST_WEIGHTS ? FIRST_SPREAD : TAIL_SPREAD);
     Tail* tail = reinterpret_cast<Tail*>(&weights.dense[FIRST_WEIGHTS]);
     std::fill_n(tail->first_bias, GROUP, DENSE_BIAS), std::fill_n(tail->second_bias, LANES, DENSE_BIAS);
     // Every stack starts alike, so that a neuron means the same in all of them.
-    for (int stack = 1; stack < STACKS; stack++) std::copy_n(weights.dense.begin(), DENSE_WEIGHTS, &weights.dense[stack * DENSE_WEIGHTS]);
+    for (int stack = 1; stack < STACKS; stack++)
+        std::copy_n(weights.dense.begin(), DENSE_WEIGHTS, &weights.dense[stack * DENSE_WEIGHTS]);
     return weights;
 }
 
@@ -150,8 +156,12 @@ inline Model upload_model(const Weights& weights, bool tied) {
         for (size_t index = 0; index < values.size(); index++) cells[index / 4].values[index % 4] = values[index];
         return upload(cells);
     };
-    Model model{cells(weights.rows), cells(weights.dense), allocate<unsigned>(ROW_CELLS), allocate<Stack>(STACKS),
-                tied ? upload(ties()) : nullptr, upload_link_rows()};
+    Model model{cells(weights.rows),
+                cells(weights.dense),
+                allocate<unsigned>(ROW_CELLS),
+                allocate<Stack>(STACKS),
+                tied ? upload(ties()) : nullptr,
+                upload_link_rows()};
     launch(round_model, ROW_CELLS, model);
     return model;
 }

@@ -88,7 +88,8 @@ struct Share {
 DEVICE void sum_rows(const uint4* table, const int* list, int count, int (&sums)[16]) {
     unsigned all[4] = {}, odd[4] = {};
     for (int index = 0; index < count; index += STRIDE) {
-        int4 low = *reinterpret_cast<const int4*>(list + index), high = *reinterpret_cast<const int4*>(list + index + 4);
+        int4 low = *reinterpret_cast<const int4*>(list + index),
+             high = *reinterpret_cast<const int4*>(list + index + 4);
         int rows[STRIDE] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
         uint4 bytes[STRIDE];
 #pragma unroll
@@ -97,7 +98,8 @@ DEVICE void sum_rows(const uint4* table, const int* list, int count, int (&sums)
         for (int i = 0; i < STRIDE; i++) {
             unsigned words[4] = {bytes[i].x, bytes[i].y, bytes[i].z, bytes[i].w};
 #pragma unroll
-            for (int word = 0; word < 4; word++) all[word] += words[word], odd[word] += __byte_perm(words[word], 0, 0x4341);
+            for (int word = 0; word < 4; word++)
+                all[word] += words[word], odd[word] += __byte_perm(words[word], 0, 0x4341);
         }
     }
     int bias = 128 * ((count + STRIDE - 1) / STRIDE * STRIDE);
@@ -142,8 +144,8 @@ struct Pass {
 
     DEVICE void list_rows(const Board& board) {
         bench.survey.take(board);
-        int men = __popcll(board.occupied()), flips[2], bases[2];
-        count = men + bench.survey.list_links(bench.survey, ~0ull, bench.rows[0] + men);
+        int pieces = __popcll(board.occupied()), flips[2], bases[2];
+        count = pieces + bench.survey.list_links(bench.survey, ~0ull, bench.rows[0] + pieces);
         __syncwarp();
 #pragma unroll
         for (int side = 0; side < 2; side++) {
@@ -151,11 +153,11 @@ struct Pass {
             flips[side] = flip_for(king, side), bases[side] = PIECE_ROWS * king_bucket((king ^ flips[side]) & 63);
         }
         for (int index = lane; index < (count + STRIDE - 1) / STRIDE * STRIDE; index += LANES) {
-            int input = index < men ? bench.survey.features[bench.survey.squares[index]] : bench.rows[0][index];
+            int input = index < pieces ? bench.survey.features[bench.survey.squares[index]] : bench.rows[0][index];
 #pragma unroll
             for (int side = 0; side < 2; side++) {
                 int row = ZERO_ROW, flip = flips[side];
-                if (index < men) row = bases[side] + (input ^ flip);
+                if (index < pieces) row = bases[side] + (input ^ flip);
                 else if (index < count) row = FIRST_LINK_ROW + __ldg(&model.link_rows[input ^ link(flip, flip)]);
                 bench.rows[side][index] = model.ties && index < count ? __ldg(&model.ties[row]) : row;
             }
@@ -193,7 +195,8 @@ struct Pass {
             second += __shfl_sync(ALL_LANES, activated, input) * __ldg(&tail.second[input][lane]);
         }
         second = __saturatef(second);
-        return sum_of_lanes((lane < GROUP ? first * __ldg(&tail.output[lane]) : 0) + activated * __ldg(&tail.output[GROUP + lane]) +
+        return sum_of_lanes((lane < GROUP ? first * __ldg(&tail.output[lane]) : 0) +
+                            activated * __ldg(&tail.output[GROUP + lane]) +
                             second * __ldg(&tail.output[3 * GROUP + lane]));
     }
 
@@ -219,7 +222,8 @@ struct Pass {
     // Writes the gradients of both accumulators, rounded down after adding `dither`. Returns this lane's squares.
     DEVICE float backward_products(float by_first, float unit, float dither, uint4 (*gradients)[LANES]) const {
         // Bytes are enough for the first layer's gradient.
-        float step = fmaxf(__uint_as_float(__reduce_max_sync(ALL_LANES, __float_as_uint(fabsf(by_first)))), 1e-20f) / 127;
+        float step =
+            fmaxf(__uint_as_float(__reduce_max_sync(ALL_LANES, __float_as_uint(fabsf(by_first)))), 1e-20f) / 127;
         int four = (__float2int_rn(by_first / step) & 255) << 8 * (lane % 4), bytes[4];
         four |= __shfl_xor_sync(ALL_LANES, four, 1);
         four |= __shfl_xor_sync(ALL_LANES, four, 2);
@@ -237,7 +241,8 @@ struct Pass {
                 for (int half = 0; half < 2; half++) {
                     float gradient = pair[half] > 0 && pair[half] < 255 ? by_product * pair[1 - half] : 0;
                     squares += gradient * gradient;
-                    words[2 * half + i / 4] |= unsigned(128 + min(max(__float2int_rd(gradient + dither), -127), 127)) << 8 * (i % 4);
+                    words[2 * half + i / 4] |= unsigned(128 + min(max(__float2int_rd(gradient + dither), -127), 127))
+                                               << 8 * (i % 4);
                 }
             }
             gradients[side][lane] = make_uint4(words[0], words[1], words[2], words[3]);
@@ -255,7 +260,8 @@ struct Pass {
     }
 };
 
-__global__ __launch_bounds__(BLOCK, PASSING_BLOCKS) void run_passes(Model model, Batch* batch, bool learning, u64 seed) {
+__global__ __launch_bounds__(BLOCK, PASSING_BLOCKS) void run_passes(Model model, Batch* batch, bool learning,
+                                                                    u64 seed) {
     __shared__ Workbench benches[WARPS_IN_BLOCK];
     Share share(batch->tally.drawn, warp_number(), SAMPLES_IN_WARP);
     Random random{Random{seed + warp_number()}.next()};

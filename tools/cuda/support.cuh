@@ -38,20 +38,23 @@ inline std::string read_file(const std::string& path) {
 }
 
 // Zeroed device memory that lasts as long as the process.
-template <class T> T* allocate(size_t count) {
+template <class T>
+T* allocate(size_t count) {
     void* memory;
     check(cudaMalloc(&memory, count * sizeof(T)));
     check(cudaMemset(memory, 0, count * sizeof(T)));
     return static_cast<T*>(memory);
 }
 
-template <class T> T* upload(const std::vector<T>& values) {
+template <class T>
+T* upload(const std::vector<T>& values) {
     T* memory = allocate<T>(values.size());
     check(cudaMemcpy(memory, values.data(), values.size() * sizeof(T), cudaMemcpyHostToDevice));
     return memory;
 }
 
-template <class T> std::vector<T> download(const T* memory, size_t count) {
+template <class T>
+std::vector<T> download(const T* memory, size_t count) {
     std::vector<T> values(count);
     check(cudaMemcpy(values.data(), memory, count * sizeof(T), cudaMemcpyDeviceToHost));
     return values;

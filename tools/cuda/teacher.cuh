@@ -54,7 +54,8 @@ struct Teacher {
             for (int part = 0; part < 4; part++) {
                 uint4 words = __ldg(&pieces[(4 * row + part) * LANES + lane_number()]);
                 unsigned* sums = &accumulator.sums[4 * part];
-                sums[0] += sign * words.x, sums[1] += sign * words.y, sums[2] += sign * words.z, sums[3] += sign * words.w;
+                sums[0] += sign * words.x, sums[1] += sign * words.y, sums[2] += sign * words.z,
+                    sums[3] += sign * words.w;
             }
         }
     }
@@ -78,7 +79,7 @@ struct Teacher {
         for (int i = 0; i < 16; i++) accumulator.sums[i] -= (2 * added - count) * 0x00800080u;
     }
 
-    // Lists the piece rows of the men of `survey` that stand on `squares`. Returns how many there are.
+    // Lists the piece rows of the pieces of `survey` that stand on `squares`. Returns how many there are.
     static DEVICE int list_pieces(const Survey& survey, u64 squares, int king, int flip, int* rows) {
         int square = survey.square(), seen_king = (king ^ flip) & 63;
         squares &= survey.board.occupied();
@@ -139,7 +140,9 @@ struct Teacher {
         return (low & 0xffff) * (high & 0xffff) >> 9 | ((low >> 16) * (high >> 16) >> 9) << 8;
     }
 
-    static DEVICE int squared(int sum, int shift) { return min(min(abs(sum), 32767) * min(abs(sum), 32767) >> (2 * shift + 7), 127); }
+    static DEVICE int squared(int sum, int shift) {
+        return min(min(abs(sum), 32767) * min(abs(sum), 32767) >> (2 * shift + 7), 127);
+    }
     static DEVICE int clipped(int sum, int shift) { return min(max(sum >> shift, 0), 127); }
 
     // The label for the mover of `board`, who is side `mover` of the anchor.
@@ -155,7 +158,8 @@ struct Teacher {
             for (int group = 0; group < 4; group++) {
                 const unsigned* sums = &accumulator.sums[2 * group];
                 unsigned four = multiply(sums[0], sums[8]) | multiply(sums[1], sums[9]) << 16;
-                unsigned lanes = __ballot_sync(ALL_LANES, four != 0), index = active + __popc(lanes & ((1u << lane) - 1));
+                unsigned lanes = __ballot_sync(ALL_LANES, four != 0),
+                         index = active + __popc(lanes & ((1u << lane) - 1));
                 if (four) desk.products[index] = four, desk.groups[index] = 4 * (LANES * viewer + lane) + group;
                 active += __popc(lanes);
             }
@@ -169,10 +173,13 @@ struct Teacher {
         desk.hidden[lane] = squared(first, 7), desk.hidden[LANES + lane] = clipped(first, 7);
         __syncwarp();
 #pragma unroll
-        for (int group = 0; group < 16; group++) second = __dp4a(desk.links[group], __ldg(&stack.second[group][lane]), second);
+        for (int group = 0; group < 16; group++)
+            second = __dp4a(desk.links[group], __ldg(&stack.second[group][lane]), second);
         int terms = squared(first, 7) * stack.output[0][lane] + clipped(first, 7) * stack.output[1][lane] +
                     squared(second, 6) * stack.output[2][lane] + clipped(second, 6) * stack.output[3][lane] +
-                    (lane == 30 ? first : lane == 31 ? -first : 0);
+                    (lane == 30   ? first
+                     : lane == 31 ? -first
+                                  : 0);
         int output = __reduce_add_sync(ALL_LANES, terms) + stack.output_bias;
         return roundf(LABEL_SCALE * (psqt / 2 / 16 + int(output * 9600ll / 16384) / 16));
     }

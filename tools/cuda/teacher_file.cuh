@@ -7,7 +7,8 @@ struct TeacherReader {
     std::string path, bytes = read_file(path);
     size_t position = 0;
 
-    template <class T> std::vector<T> plain(size_t count) {
+    template <class T>
+    std::vector<T> plain(size_t count) {
         require(count * sizeof(T) <= bytes.size() - position, path + " is cut short");
         std::vector<T> values(count);
         memcpy(values.data(), &bytes[position], count * sizeof(T));
@@ -70,6 +71,10 @@ inline Teacher open_teacher(const std::string& path) {
         std::vector<int8_t> output = reader.plain<int8_t>(4 * LANES);
         for (int index = 0; index < 4 * LANES; index++) stack.output[index / LANES][index % LANES] = output[index];
     }
-    return {reinterpret_cast<uint4*>(upload(pieces)), reinterpret_cast<uint4*>(upload(links)), upload(piece_psqt),
-            upload(link_psqt), upload_link_rows(), upload(stacks)};
+    return {reinterpret_cast<uint4*>(upload(pieces)),
+            reinterpret_cast<uint4*>(upload(links)),
+            upload(piece_psqt),
+            upload(link_psqt),
+            upload_link_rows(),
+            upload(stacks)};
 }

@@ -25,7 +25,8 @@ struct Gradients {
 __global__ void cut_segments(Batch* batch, Gradients* gradients) {
     int row = thread_number(), users = row < ROWS ? batch->users[row].count : 0;
     if (users == 0) return;
-    int segment = gradients->first_segments[row] = atomicAdd(&batch->tally.segments.count, (users + SEGMENT - 1) / SEGMENT);
+    int segment = gradients->first_segments[row] =
+        atomicAdd(&batch->tally.segments.count, (users + SEGMENT - 1) / SEGMENT);
     for (int place = users; place % STRIDE; place++) gradients->users[segment * SEGMENT + place] = ZERO_USER;
     for (; users > 0; users -= SEGMENT) gradients->lengths[segment++] = min(users, SEGMENT);
 }
@@ -43,7 +44,8 @@ __global__ void sum_segments(const Batch* batch, Gradients* gradients) {
         sum_rows(batch->gradients[0], &gradients->users[segment * SEGMENT], gradients->lengths[segment], sums);
         auto two = [&](int i) { return __byte_perm(sums[i], sums[i + 1], 0x5410); };
         uint4* target = reinterpret_cast<uint4*>(gradients->sums[segment]) + 2 * lane_number();
-        target[0] = make_uint4(two(0), two(2), two(4), two(6)), target[1] = make_uint4(two(8), two(10), two(12), two(14));
+        target[0] = make_uint4(two(0), two(2), two(4), two(6)),
+        target[1] = make_uint4(two(8), two(10), two(12), two(14));
     }
 }
 
@@ -51,7 +53,8 @@ __global__ void step_rows(Model model, const Batch* batch, const Gradients* grad
     int row = blockIdx.x, segments = (batch->users[row].count + SEGMENT - 1) / SEGMENT, sums[4] = {};
     if (segments == 0) return;
     Cell cell = model.rows[thread_number()];
-    const short4* parts = reinterpret_cast<const short4*>(gradients->sums[gradients->first_segments[row]]) + threadIdx.x;
+    const short4* parts =
+        reinterpret_cast<const short4*>(gradients->sums[gradients->first_segments[row]]) + threadIdx.x;
 #pragma unroll 8
     for (int segment = 0; segment < segments; segment++) {
         short4 part = parts[segment * BLOCK];
@@ -78,11 +81,16 @@ __global__ void sum_traces(const Batch* batch, Gradients* gradients) {
         unsigned products = reinterpret_cast<const unsigned*>(trace.products)[thread];
 #pragma unroll
         for (int i = 0; i < GROUP; i++) {
-            add(first[i / 4][i % 4], reinterpret_cast<const float4*>(trace.by_first)[i % 4], (products >> 8 * (i / 4) & 255) * (1 / PRODUCT_ONE));
+            add(first[i / 4][i % 4], reinterpret_cast<const float4*>(trace.by_first)[i % 4],
+                (products >> 8 * (i / 4) & 255) * (1 / PRODUCT_ONE));
         }
 #pragma unroll
-        for (int i = 0; i < 2; i++) add(second[i], reinterpret_cast<const float4*>(trace.by_second)[thread % 4 * 2 + i], trace.activated[thread / 4]);
-        rest += thread < GROUP ? trace.by_first[thread] : thread < GROUP + LANES ? trace.by_second[thread - GROUP] : trace.by_output[thread - GROUP - LANES];
+        for (int i = 0; i < 2; i++)
+            add(second[i], reinterpret_cast<const float4*>(trace.by_second)[thread % 4 * 2 + i],
+                trace.activated[thread / 4]);
+        rest += thread < GROUP           ? trace.by_first[thread]
+                : thread < GROUP + LANES ? trace.by_second[thread - GROUP]
+                                         : trace.by_output[thread - GROUP - LANES];
     }
     float4 *totals = &gradients->dense[share.stack * DENSE_WEIGHTS / 4], *tail = totals + FIRST_WEIGHTS / 4;
     int product = thread / 2 % 2 * (WIDTH / 2) + thread / 4 * 8 + thread % 2 * 4;
@@ -98,7 +106,8 @@ __global__ void step_dense(Model model, Gradients* gradients, Rates rates) {
     Cell cell = model.dense[index];
     float4 sum = gradients->dense[index];
     gradients->dense[index] = {};
-    adam(cell, {sum.x, sum.y, sum.z, sum.w}, rates, 4 * index % DENSE_WEIGHTS < FIRST_WEIGHTS ? FIRST_LIMIT : TAIL_LIMIT);
+    adam(cell, {sum.x, sum.y, sum.z, sum.w}, rates,
+         4 * index % DENSE_WEIGHTS < FIRST_WEIGHTS ? FIRST_LIMIT : TAIL_LIMIT);
     model.store_dense_cell(index, cell);
 }
 static_assert(DENSE_CELLS % BLOCK == 0);
