@@ -43,7 +43,7 @@ fn each_bad_option_gets_one_remark_and_the_engine_plays_on() {
         (format!("EvalFile value {folder_name}"), "not a file"),
         (format!("EvalFile value {}", file("foreign", b"hello")), "not a Passant network"),
         (format!("EvalFile value {}", file("cut", &network[..99_999])), "shorter"),
-        (format!("EvalFile value {}", file("flipped", &flipped)), "checksum"),
+        (format!("EvalFile value {}", file("flipped", &flipped)), "so it is damaged"),
         (format!("Debug Log File value {folder_name}/missing/log"), "cannot write the log"),
     ] {
         let remarks = engine.send(format!("setoption name {option}")).sync();
