@@ -1,5 +1,6 @@
 //! `passant-lab calibrate`: measures the playing levels by games, and fits their ladder anew.
 
+use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -90,7 +91,7 @@ impl Event<'_> {
         runner.run(games, rayon::current_num_threads(), |_, score| bar.set_position(score.games() as u64))?;
         bar.finish_and_clear();
         ensure!(runner.standings.games() >= games, "interrupted; the same command resumes");
-        println!("| {elo} | {name} | {} |", row(&runner.standings));
+        writeln!(stdout(), "| {elo} | {name} | {} |", row(&runner.standings))?;
         Ok(runner.standings.pairs.elo().map(|[_, lead, _]| lead))
     }
 }
@@ -143,8 +144,8 @@ pub fn run(args: &Args) -> Result<()> {
     let interrupt = interrupt::channel(Again::IsIgnored)?;
     let event = Event { args, engine: engine.display().to_string(), folder, interrupt };
 
-    println!("Games at {}, kept in {}\n", args.tc, event.folder.display());
-    println!("| Level | Opponent | Games | Score | Elo | Faults |\n|---|---|---|---|---|---|");
+    writeln!(stdout(), "Games at {}, kept in {}\n", args.tc, event.folder.display())?;
+    writeln!(stdout(), "| Level | Opponent | Games | Score | Elo | Faults |\n|---|---|---|---|---|---|")?;
     let rungs: Vec<u32> = SkillLevel::rungs().map(SkillLevel::elo).collect();
     let mut steps = Vec::new();
     for (&lower, &upper) in rungs.iter().zip(&rungs[1..]) {
@@ -166,7 +167,7 @@ pub fn run(args: &Args) -> Result<()> {
     let steps: Vec<f64> = steps.into_iter().collect::<Option<_>>().context("a refit needs four games at every step")?;
     let ladder = refit(&rungs, &steps, &anchors);
     write_atomically(path, ladder.as_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
-    println!("\n{} is now {ladder}Build again, and measure again.", path.display());
+    writeln!(stdout(), "\n{} is now {ladder}Build again, and measure again.", path.display())?;
     Ok(())
 }
 

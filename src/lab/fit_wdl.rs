@@ -1,6 +1,7 @@
 //! `passant-lab fit-wdl`: fits the win/draw/loss model to the scores and results of Passant's own games.
 
 use std::fs::File;
+use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -97,8 +98,14 @@ pub fn run(args: &Args) -> Result<()> {
     }
     ensure!(!fitted.is_empty(), "no game has both scores and a result");
     let parameters = fit(&fitted);
-    println!("MIDPOINT {:?}, SPREAD {:?}, from {} positions", &parameters[..2], &parameters[2..], fitted.len());
-    println!("lead (cp)  positions  predicted  actual");
+    writeln!(
+        stdout(),
+        "MIDPOINT {:?}, SPREAD {:?}, from {} positions",
+        &parameters[..2],
+        &parameters[2..],
+        fitted.len()
+    )?;
+    writeln!(stdout(), "lead (cp)  positions  predicted  actual")?;
     for band in 0..(MAX_CENTIPAWNS / BAND_CENTIPAWNS) as usize {
         let lead = |sample: &Sample| CENTIPAWNS_PER_PAWN * sample.score.abs() / sample.model(parameters).midpoint;
         let inside: Vec<&Sample> =
@@ -108,7 +115,12 @@ pub fn run(args: &Args) -> Result<()> {
         };
         let predicted = percent(&|sample| sample.model(parameters).win_chance(sample.score.abs()));
         let actual = percent(&|sample| f64::from(f64::from(sample.result) == sample.score.signum()));
-        println!("{:8}+  {:9}  {predicted:8.1}%  {actual:5.1}%", band as f64 * BAND_CENTIPAWNS, inside.len());
+        writeln!(
+            stdout(),
+            "{:8}+  {:9}  {predicted:8.1}%  {actual:5.1}%",
+            band as f64 * BAND_CENTIPAWNS,
+            inside.len()
+        )?;
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod spsa;
 
+use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
@@ -111,7 +112,9 @@ pub fn run(args: &Args) -> Result<()> {
         write_atomically(&args.state, &serde_json::to_vec_pretty(&spsa)?).with_context(|| cannot_use(&args.state))?;
     }
     bar.finish_and_clear();
-    spsa.parameters.iter().for_each(|parameter| println!("{} = {:.1}", parameter.name, parameter.value));
+    spsa.parameters
+        .iter()
+        .try_for_each(|parameter| writeln!(stdout(), "{} = {:.1}", parameter.name, parameter.value))?;
 
     let Some(path) = &args.write else { return Ok(()) };
     let rewrite =
