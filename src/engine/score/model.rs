@@ -7,8 +7,8 @@ pub const CENTIPAWNS_PER_PAWN: f64 = 100.0;
 /// interpolated.
 const MATERIAL: [f64; 2] = [16.0, 78.0];
 // From `passant-lab fit-wdl`.
-const MIDPOINT: [f64; 2] = [268.0, 198.0];
-const SPREAD: [f64; 2] = [64.0, 166.0];
+const MIDPOINT: [f64; 2] = [216.0, 168.0];
+const SPREAD: [f64; 2] = [56.0, 144.0];
 /// What a tablebase win shows as, less a centipawn for each ply to it.
 const TABLEBASE_CENTIPAWNS: i32 = 20_000;
 /// Keeps evaluations well below a tablebase win.
