@@ -2,7 +2,7 @@
 
 use super::Opponent;
 use crate::chess::rules::Position;
-use crate::engine::score::{CENTIPAWNS_PER_PAWN, WinModel};
+use crate::engine::score::{CENTIPAWNS_PER_PAWN, ScoreModel};
 
 /// In centipawns, either way.
 pub const MAX_CONTEMPT: i32 = 100;
@@ -27,7 +27,7 @@ impl Contempt {
 }
 
 /// In the search's units, which a centipawn has more of as the pieces come off.
-pub fn contempt_at(root: &Position, centipawns: i32) -> i32 {
-    let pawn = WinModel::for_material(root.material()).midpoint;
+pub fn contempt_at(root: &Position, centipawns: i32, model: ScoreModel) -> i32 {
+    let pawn = model.at(root.material()).midpoint;
     (f64::from(centipawns) * pawn / CENTIPAWNS_PER_PAWN).round() as i32
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::chess::rules::{Game, Position};
-use crate::engine::score::{Bound, Evaluation, Wdl, WinModel};
+use crate::engine::score::{Bound, Evaluation, ScoreModel, Wdl};
 use crate::engine::search::{Totals, Variation};
 
 /// Moves are in UCI notation.
@@ -62,8 +62,8 @@ impl Statistics {
 
 impl Line {
     /// Cuts the variation where the game would end. `game` is left as it was.
-    pub(super) fn new(game: &mut Game, variation: &Variation) -> Self {
-        let model = WinModel::for_material(game.position().material());
+    pub(super) fn new(game: &mut Game, variation: &Variation, model: ScoreModel) -> Self {
+        let model = model.at(game.position().material());
         let mut moves = Vec::new();
         for &mv in &variation.moves {
             moves.push(game.write_move(mv));

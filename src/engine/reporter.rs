@@ -4,11 +4,13 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{Event, Line, Sink, Statistics};
 use crate::chess::rules::Game;
+use crate::engine::score::ScoreModel;
 use crate::engine::search::{Progress, Signals, Totals, Variation};
 
 pub struct Reporter<'a> {
     sink: &'a Sink,
     signals: &'a Signals,
+    model: ScoreModel,
     state: Mutex<State>,
 }
 
@@ -20,8 +22,8 @@ struct State {
 }
 
 impl<'a> Reporter<'a> {
-    pub fn new(sink: &'a Sink, game: &Game, signals: &'a Signals) -> Self {
-        Self { sink, signals, state: Mutex::new(State { game: game.clone(), lines: Vec::new(), nodes: 0 }) }
+    pub fn new(sink: &'a Sink, game: &Game, signals: &'a Signals, model: ScoreModel) -> Self {
+        Self { sink, signals, model, state: Mutex::new(State { game: game.clone(), lines: Vec::new(), nodes: 0 }) }
     }
 
     pub fn report(&self, progress: Progress<'_>, totals: Totals) {
@@ -33,7 +35,8 @@ impl<'a> Reporter<'a> {
                 Event::CurrentMove { depth: depth as u32, mv: state.game.write_move(mv), number }
             }
             Progress::Lines(variations) => {
-                let lines: Vec<Line> = variations.iter().map(|found| Line::new(&mut state.game, found)).collect();
+                let lines: Vec<Line> =
+                    variations.iter().map(|found| Line::new(&mut state.game, found, self.model)).collect();
                 if lines == state.lines && totals.nodes == state.nodes {
                     return;
                 }

@@ -72,6 +72,9 @@ impl Core {
             signals,
         };
         let Choice { line, nodes } = self.strength.player.as_mut()?.choose(&question);
-        Some(Reporter::new(&self.sink, game, signals).conclude(&[line], Totals { nodes, ..Totals::default() }))
+        Some(
+            Reporter::new(&self.sink, game, signals, self.network.score_model())
+                .conclude(&[line], Totals { nodes, ..Totals::default() }),
+        )
     }
 }

@@ -93,7 +93,7 @@ impl Core {
 
     fn report_no_moves(&self, game: &Game) -> Vec<String> {
         let score = if game.position().in_check() { Score::mated_in(0) } else { Score::DRAW };
-        let line = Line::new(&mut game.clone(), &unsearched(Vec::new(), score));
+        let line = Line::new(&mut game.clone(), &unsearched(Vec::new(), score), self.network.score_model());
         self.emit(Event::Lines(vec![line], Statistics::default()));
         Vec::new()
     }
@@ -129,10 +129,11 @@ impl Core {
         self.hash.begin_search();
         self.tablebases.iter_mut().for_each(|(_, tablebases)| tablebases.probing = self.probing);
 
-        let (table, reporter) = (self.hash.shared.table(), Reporter::new(&self.sink, game, signals));
+        let model = self.network.score_model();
+        let (table, reporter) = (self.hash.shared.table(), Reporter::new(&self.sink, game, signals, model));
         let mut task = Task::new(game.positions(), moves, &table, signals);
         (task.limits, task.lines, task.contempt, task.scoring) =
-            (limits, self.lines, contempt_at(game.position(), contempt), scoring);
+            (limits, self.lines, contempt_at(game.position(), contempt, model), scoring);
         let keys = task.keys();
         if mode == Mode::Analysing && self.hash.shared.notes().has_first_keys {
             lines_under_first_keys(&table, game.positions(), keys).restore(&table);

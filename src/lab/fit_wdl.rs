@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use passant::lab::notation::{Letters, Reader, Record};
 use passant::lab::rules::Position;
-use passant::lab::score::{CENTIPAWNS_PER_PAWN, WinModel};
+use passant::lab::score::{CENTIPAWNS_PER_PAWN, ScoreModel, WinModel};
 
 /// Scores beyond this many centipawns say nothing about the curve.
 const MAX_CENTIPAWNS: f64 = 400.0;
@@ -34,7 +34,7 @@ type Parameters = [f64; 4];
 
 impl Sample {
     fn model(&self, [a, b, c, d]: Parameters) -> WinModel {
-        WinModel::between([a, b], [c, d], self.material)
+        ScoreModel { midpoint: [a, b], spread: [c, d] }.at(self.material)
     }
 
     fn likelihood(&self, parameters: Parameters) -> f64 {
@@ -100,7 +100,7 @@ pub fn run(args: &Args) -> Result<()> {
     let parameters = fit(&fitted);
     writeln!(
         stdout(),
-        "MIDPOINT {:?}, SPREAD {:?}, from {} positions",
+        "midpoint: {:?}, spread: {:?}, from {} positions",
         &parameters[..2],
         &parameters[2..],
         fitted.len()

@@ -38,7 +38,8 @@ fn networks_of_both_versions() {
         })
     });
     assert_eq!(first, second);
-    assert!(first[0] == 0.0 && first.is_sorted_by(|less, more| less < more), "{first:?}");
+    // They keep their own scale, whatever network is embedded.
+    assert_eq!(first, [0.0, 0.15, 0.31, 0.65, 1.18, 2.42]);
 }
 
 #[test]

@@ -10,6 +10,7 @@ use super::lanes::{ByteBlock, WordBlock};
 use super::shape::Shape;
 use super::single_layer::SingleLayer;
 use super::stack::Stack;
+use crate::engine::score::ScoreModel;
 use crate::system::memory::LargeBuffer;
 
 pub struct Network {
@@ -46,6 +47,11 @@ impl Network {
             single_layer: None,
             checksum: 0,
         })
+    }
+
+    /// How its scores are shown.
+    pub fn score_model(&self) -> ScoreModel {
+        if self.single_layer.is_some() { ScoreModel::SINGLE_LAYER } else { ScoreModel::EMBEDDED }
     }
 
     /// Tells networks apart by the weights in their files.

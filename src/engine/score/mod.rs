@@ -4,7 +4,7 @@ mod model;
 
 use std::ops::{Add, Neg, Sub};
 
-pub use model::{CENTIPAWNS_PER_PAWN, Evaluation, Wdl, WinModel};
+pub use model::{CENTIPAWNS_PER_PAWN, Evaluation, ScoreModel, Wdl, WinModel};
 
 /// Plies still to search. Reductions can take it below zero.
 pub type Depth = i32;

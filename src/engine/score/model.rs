@@ -6,9 +6,6 @@ pub const CENTIPAWNS_PER_PAWN: f64 = 100.0;
 /// The model's two numbers with this little material on the board, and with this much. In between they are
 /// interpolated.
 const MATERIAL: [f64; 2] = [16.0, 78.0];
-// From `passant-lab fit-wdl`.
-const MIDPOINT: [f64; 2] = [216.0, 168.0];
-const SPREAD: [f64; 2] = [56.0, 144.0];
 /// What a tablebase win shows as, less a centipawn for each ply to it.
 const TABLEBASE_CENTIPAWNS: i32 = 20_000;
 /// Keeps evaluations well below a tablebase win.
@@ -38,6 +35,27 @@ pub struct Wdl {
     pub loss: u16,
 }
 
+/// A network's `WinModel`s: their two numbers at either end of the range of material.
+#[derive(Clone, Copy, Debug)]
+pub struct ScoreModel {
+    pub midpoint: [f64; 2],
+    pub spread: [f64; 2],
+}
+
+impl ScoreModel {
+    /// From `passant-lab fit-wdl`.
+    pub const EMBEDDED: Self = Self { midpoint: [216.0, 168.0], spread: [56.0, 144.0] };
+    /// Networks of formats 1 and 2 had another teacher, and need a larger score to win.
+    pub const SINGLE_LAYER: Self = Self { midpoint: [268.0, 198.0], spread: [64.0, 166.0] };
+
+    /// `material` is that of both sides, counted in pawns.
+    pub fn at(self, material: usize) -> WinModel {
+        let phase = ((material as f64 - MATERIAL[0]) / (MATERIAL[1] - MATERIAL[0])).clamp(0.0, 1.0);
+        let blend = |[ending, opening]: [f64; 2]| ending + (opening - ending) * phase;
+        WinModel { midpoint: blend(self.midpoint), spread: blend(self.spread) }
+    }
+}
+
 /// The chance of winning as a logistic curve over the score.
 #[derive(Clone, Copy, Debug)]
 pub struct WinModel {
@@ -47,16 +65,9 @@ pub struct WinModel {
 }
 
 impl WinModel {
-    /// `material` is that of both sides, counted in pawns.
+    /// For the embedded network.
     pub fn for_material(material: usize) -> Self {
-        Self::between(MIDPOINT, SPREAD, material)
-    }
-
-    /// The model that has these numbers at either end of the range of material.
-    pub fn between(midpoint: [f64; 2], spread: [f64; 2], material: usize) -> Self {
-        let phase = ((material as f64 - MATERIAL[0]) / (MATERIAL[1] - MATERIAL[0])).clamp(0.0, 1.0);
-        let blend = |[ending, opening]: [f64; 2]| ending + (opening - ending) * phase;
-        Self { midpoint: blend(midpoint), spread: blend(spread) }
+        ScoreModel::EMBEDDED.at(material)
     }
 
     pub fn win_chance(&self, score: f64) -> f64 {

@@ -15,7 +15,7 @@ use super::protocol::{self, Command, Go};
 use crate::chess::clock::ClockReading;
 use crate::chess::notation::{draw_board, write_perft};
 use crate::chess::rules::Game;
-use crate::engine::score::{CENTIPAWNS_PER_PAWN, Evaluation, WinModel};
+use crate::engine::score::{CENTIPAWNS_PER_PAWN, Evaluation};
 use crate::engine::search::Signals;
 use crate::engine::{Core, Engine, Event, Limits, Setting, bench};
 
@@ -194,7 +194,7 @@ fn describe_board(_: &Core, game: &Game) -> String {
 
 fn describe_evaluation(core: &Core, game: &Game) -> String {
     let position = game.position();
-    match WinModel::for_material(position.material()).evaluation(core.evaluate(position)) {
+    match core.network().score_model().at(position.material()).evaluation(core.evaluate(position)) {
         Evaluation::Centipawns(centipawns) if !position.in_check() => {
             format!(
                 "Evaluation: {:+.2} for White",
