@@ -40,6 +40,10 @@ pub struct Session {
     chess960: bool,
 }
 
+pub fn greeting() -> Output {
+    Output::Text(protocol::greeting(&options::declarations()))
+}
+
 impl Session {
     pub fn new(output: Outbox) -> io::Result<Self> {
         let events = output.clone();
@@ -52,7 +56,7 @@ impl Session {
         self.send(Output::Heard(line.text.clone()));
         match protocol::parse(&line.text) {
             command if line.cut => self.refuse_long_line(&command),
-            Command::Uci => self.send(Output::Text(protocol::greeting(&options::declarations()))),
+            Command::Uci => self.send(greeting()),
             Command::Debug(on) => self.engine.set(Setting::Debug(on)),
             Command::IsReady => self.engine.ping(),
             Command::SetOption { name, value } => self.set_option(&name, &value),
