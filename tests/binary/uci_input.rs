@@ -26,7 +26,8 @@ fn each_bad_option_gets_one_remark_and_the_engine_plays_on() {
         folder.path().join(name).display().to_string()
     };
     let (network, folder_name) = (include_bytes!("../../src/engine/nnue/default.nnue"), folder.path().display());
-    let flipped = [&network[..999], &[!network[999]], &network[1000..]].concat();
+    // In the king map, where only the checksum can tell. A flip in the packed weights may break them first.
+    let flipped = [&network[..20], &[network[20] ^ 1], &network[21..]].concat();
     file("KQvK.rtbw", b"short");
     let mut engine = Uci::start();
     let before = engine.search("", "", "depth 6").last("nodes")[0].to_owned();
@@ -43,7 +44,7 @@ fn each_bad_option_gets_one_remark_and_the_engine_plays_on() {
         (format!("EvalFile value {folder_name}"), "not a file"),
         (format!("EvalFile value {}", file("foreign", b"hello")), "not a Passant network"),
         (format!("EvalFile value {}", file("cut", &network[..99_999])), "shorter"),
-        (format!("EvalFile value {}", file("flipped", &flipped)), "so it is damaged"),
+        (format!("EvalFile value {}", file("flipped", &flipped)), "checksum"),
         (format!("Debug Log File value {folder_name}/missing/log"), "cannot write the log"),
     ] {
         let remarks = engine.send(format!("setoption name {option}")).sync();
