@@ -3,23 +3,23 @@
 mod spsa;
 
 use std::io::{Write, stdout};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use crossbeam_channel::Receiver;
+use passant::TimeControl;
 use passant::lab::interrupt::{self, Again};
-use passant::lab::matches::{Adjudication, Conditions, Control, Entrant, Runner, Streak, openings};
+use passant::lab::matches::{Adjudication, Conditions, Control, Entrant, Seats, Streak, openings};
 use passant::lab::storage::{has_contents, write_atomically};
-use passant::{Game, TimeControl};
 
-use self::spsa::{Parameter, Spsa};
+use self::spsa::{Parameter, Spsa, Trial};
 
-/// A step waits for its slowest game, so it has several for each thread.
-const PAIRS_PER_THREAD: usize = 4;
-const WON: Streak = Streak { centipawns: 400, moves: 4, from_move: 1 };
-const DRAWN: Streak = Streak { centipawns: 10, moves: 6, from_move: 30 };
+/// Games end early, since moves in a position that is nearly won or dead level say little for their time.
+const WON: Streak = Streak { centipawns: 250, moves: 2, from_move: 1 };
+const DRAWN: Streak = Streak { centipawns: 12, moves: 3, from_move: 18 };
 
 /// Tune the search's parameters by SPSA. Run it again to resume
 #[derive(clap::Args)]
@@ -70,16 +70,12 @@ impl Args {
         Ok(spsa)
     }
 
-    /// Plays each opening with both colours, and returns the first side's wins less its losses.
-    fn play(&self, sides: [Vec<i32>; 2], openings: Vec<Game>, interrupt: &Receiver<()>) -> Result<i32> {
-        let entrant = |values: Vec<i32>| Entrant {
-            command: self.engine.display().to_string(),
-            options: self.names.iter().cloned().zip(values.iter().map(i32::to_string)).collect(),
-            ..Entrant::default()
-        };
-        let games = 2 * openings.len();
-        let conditions = Conditions {
-            entrants: sides.map(entrant),
+    fn conditions(&self) -> Result<Conditions> {
+        let mut openings = openings::read(&self.openings, None).with_context(|| cannot_use(&self.openings))?;
+        openings::shuffle(&mut openings, 0);
+        let entrant = Entrant { command: self.engine.display().to_string(), ..Entrant::default() };
+        Ok(Conditions {
+            entrants: [entrant.clone(), entrant],
             control: self.nodes.map_or_else(|| Control::Clock(self.tc.clone()), Control::Nodes),
             openings,
             has_book_openings: false,
@@ -87,31 +83,67 @@ impl Args {
             chess960: false,
             margin: Duration::from_millis(100),
             timeout: Duration::from_secs(60),
+        })
+    }
+
+    /// Plays one opening with both colours, and returns the first engine's wins less its losses.
+    fn play(&self, seats: &mut Seats<'_>, trial: &Trial) -> Result<i32> {
+        for (seat, values) in trial.sides.iter().enumerate() {
+            seats.set_options(seat, self.names.iter().cloned().zip(values.iter().map(i32::to_string)).collect());
+        }
+        let mut lead = 0;
+        // The first engine is White in a pair's first game.
+        for (game, sign) in [(0, 1), (1, -1)] {
+            let played = seats.play(2 * trial.number + game)?.context("interrupted; the same command resumes")?;
+            let finished = played.finished;
+            ensure!(finished.at_fault.is_none() || finished.termination == "time forfeit", "{}", finished.reason);
+            lead += finished.winner.map_or(0, |winner| winner.fold_wb(sign, -sign));
+        }
+        Ok(lead)
+    }
+
+    /// Plays the pairs that are left on all threads. None waits for another, and each pair is learnt from at once.
+    fn tune(&self, spsa: Spsa) -> Result<Spsa> {
+        let (conditions, interrupt) = (self.conditions()?, interrupt::channel(Again::IsIgnored)?);
+        let bar = crate::progress_bar(spsa.pairs as u64, "pairs of games");
+        let (next, spsa) = (AtomicUsize::new(spsa.pairs_played), Mutex::new(spsa));
+        let lock = || spsa.lock().unwrap_or_else(PoisonError::into_inner);
+        let serve = |seats: &mut Seats<'_>| {
+            while let number = next.fetch_add(1, Relaxed)
+                && number < self.pairs
+            {
+                let trial = lock().trial(number);
+                let lead = self.play(seats, &trial)?;
+                let mut spsa = lock();
+                spsa.learn(&trial, lead);
+                write_atomically(&self.state, &serde_json::to_vec_pretty(&*spsa)?)
+                    .with_context(|| cannot_use(&self.state))?;
+                bar.set_position(spsa.pairs_played as u64);
+            }
+            Ok(())
         };
-        let mut runner = Runner::new(&conditions, None, None, interrupt.clone())?;
-        runner.run(games, rayon::current_num_threads(), |_, _| {})?;
-        ensure!(runner.standings.games() == games, "interrupted; the same command resumes");
-        let [losses, _, wins] = runner.standings.results;
-        Ok(wins as i32 - losses as i32)
+        let results = rayon::broadcast(|_| {
+            let mut seats = Seats::new(&conditions, Default::default(), interrupt.clone());
+            let result: Result<()> = serve(&mut seats);
+            // One thread's error ends the run for all.
+            next.fetch_max(self.pairs, Relaxed);
+            seats.quit();
+            result
+        });
+        bar.finish_and_clear();
+        results.into_iter().collect::<Result<()>>()?;
+        Ok(spsa.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 }
 
+fn cannot_use(path: &Path) -> String {
+    format!("cannot use {}", path.display())
+}
+
 pub fn run(args: &Args) -> Result<()> {
-    let cannot_use = |path: &PathBuf| format!("cannot use {}", path.display());
-    let mut spsa =
+    let spsa =
         if has_contents(&args.state) { args.resume().with_context(|| cannot_use(&args.state))? } else { args.start()? };
-    let mut book = openings::read(&args.openings, None).with_context(|| cannot_use(&args.openings))?;
-    openings::shuffle(&mut book, 0);
-    let interrupt = interrupt::channel(Again::IsIgnored)?;
-    let bar = crate::progress_bar(spsa.pairs as u64, "pairs of games");
-    while spsa.pairs_played < spsa.pairs {
-        bar.set_position(spsa.pairs_played as u64);
-        let pairs = (PAIRS_PER_THREAD * rayon::current_num_threads()).min(spsa.pairs - spsa.pairs_played);
-        let openings = book.iter().cycle().skip(spsa.pairs_played).take(pairs).cloned().collect();
-        spsa.step(pairs, |sides| args.play(sides, openings, &interrupt))?;
-        write_atomically(&args.state, &serde_json::to_vec_pretty(&spsa)?).with_context(|| cannot_use(&args.state))?;
-    }
-    bar.finish_and_clear();
+    let spsa = args.tune(spsa)?;
     spsa.parameters
         .iter()
         .try_for_each(|parameter| writeln!(stdout(), "{} = {:.1}", parameter.name, parameter.value))?;

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 /// Spall's exponents, by which the push and the step shrink over a run.
 const PUSH_DECAY: f64 = 0.101;
 const STEP_DECAY: f64 = 0.602;
-/// The first steps are as small as if this part of a run had gone before.
 const WARM_START: f64 = 0.1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,29 +45,41 @@ pub struct Spsa {
     pub pairs_played: usize,
 }
 
+/// One pair of games: a random push against its mirror image.
+pub struct Trial {
+    pub number: usize,
+    /// The values of the first engine, and of the second.
+    pub sides: [Vec<i32>; 2],
+    /// What each value moves by, for each game that the first engine wins more than it loses.
+    steps: Vec<f64>,
+}
+
 impl Spsa {
-    /// Makes one step of `pairs` pairs of games. `play` gets both sides' values, and returns the first's wins less losses.
-    pub fn step(&mut self, pairs: usize, play: impl FnOnce([Vec<i32>; 2]) -> Result<i32>) -> Result<()> {
-        let mut rng = fastrand::Rng::with_seed(self.pairs_played as u64);
-        let progress = (self.pairs_played + pairs) as f64 / self.pairs as f64;
-        let (push, step) =
-            (progress.powf(-PUSH_DECAY), ((WARM_START + progress) / (WARM_START + 1.0)).powf(-STEP_DECAY));
-        let signs: Vec<f64> = self.parameters.iter().map(|_| if rng.bool() { 1.0 } else { -1.0 }).collect();
-        let sides = [1.0, -1.0].map(|side| {
+    /// The pair that has this `number` in the run, around the values so far. Several may be under way at once.
+    pub fn trial(&self, number: usize) -> Trial {
+        let mut rng = fastrand::Rng::with_seed(number as u64);
+        // The first pairs are pushed and stepped as if part of the run had gone before.
+        let progress = (WARM_START + number as f64 / self.pairs as f64) / (WARM_START + 1.0);
+        let (push, step) = (progress.powf(-PUSH_DECAY), progress.powf(-STEP_DECAY));
+        let mut trial = Trial { number, sides: Default::default(), steps: Vec::new() };
+        for parameter in &self.parameters {
+            let direction = if rng.bool() { parameter.last_push } else { -parameter.last_push };
             // Rounding at random lets a fraction of a small number count.
-            let pushed = |(parameter, sign): (&Parameter, &f64)| {
-                let value = parameter.value + side * sign * push * parameter.last_push;
-                (value + rng.f64()).floor().clamp(parameter.min, parameter.max) as i32
-            };
-            self.parameters.iter().zip(&signs).map(pushed).collect()
-        });
-        let lead = f64::from(play(sides)?);
-        for (parameter, sign) in self.parameters.iter_mut().zip(signs) {
-            let change = sign * lead * parameter.last_rate * parameter.last_push * step / push;
-            parameter.value = (parameter.value + change).clamp(parameter.min, parameter.max);
+            let value = parameter.value + rng.f64();
+            for (side, sign) in trial.sides.iter_mut().zip([1.0, -1.0]) {
+                side.push((value + sign * direction * push).floor().clamp(parameter.min, parameter.max) as i32);
+            }
+            trial.steps.push(direction * parameter.last_rate * step / push);
         }
-        self.pairs_played += pairs;
-        Ok(())
+        trial
+    }
+
+    /// Steps towards the winner. `lead` is the first engine's wins less its losses.
+    pub fn learn(&mut self, trial: &Trial, lead: i32) {
+        for (parameter, step) in self.parameters.iter_mut().zip(&trial.steps) {
+            parameter.value = (parameter.value + f64::from(lead) * step).clamp(parameter.min, parameter.max);
+        }
+        self.pairs_played += 1;
     }
 
     /// `source`, the text of `params.rs`, with the tuned values in place of the old.
@@ -96,23 +107,26 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         let strength = |values: &[i32]| -f64::from((values[0] - 30).pow(2) + (values[1] - 40).pow(2)) / 4000.0;
         while spsa.pairs_played < spsa.pairs {
-            let play = |[first, second]: [Vec<i32>; 2]| {
-                assert!(first[1].max(second[1]) <= 10);
-                let chance = 0.5 + strength(&first) - strength(&second);
-                Ok((0..2).map(|_| if rng.f64() < chance { 1 } else { -1 }).sum())
-            };
-            spsa.step(1, play).unwrap();
+            let trial = spsa.trial(spsa.pairs_played);
+            let [first, second] = &trial.sides;
+            assert!(first[1].max(second[1]) <= 10);
+            let chance = 0.5 + strength(first) - strength(second);
+            spsa.learn(&trial, (0..2).map(|_| if rng.f64() < chance { 1 } else { -1 }).sum());
         }
         let [a, b] = [0, 1].map(|index| spsa.parameters[index].value);
         assert!((a - 30.0).abs() < 5.0 && b > 8.0, "{a} {b}");
     }
 
     #[test]
-    fn a_step_that_is_interrupted_changes_nothing() {
-        let start = || run(&["a, int, 8, 0, 9, 1, 0.1"], 10);
-        let mut spsa = start();
-        assert!(spsa.step(2, |_| bail!("interrupted")).is_err());
-        assert_eq!(spsa, start());
+    fn every_pair_has_a_push_of_its_own_and_its_mirror_image() {
+        let spsa = run(&["a, int, 50, 0, 100, 10, 0.1", "b, int, 50, 0, 100, 10, 0.1"], 100);
+        let mut directions = std::collections::BTreeSet::new();
+        for number in 0..30 {
+            let [first, second] = spsa.trial(number).sides;
+            assert!(first.iter().zip(&second).all(|(a, b)| (a + b - 100).abs() <= 1 && (a - b).abs() >= 20));
+            directions.insert([first[0] > 50, first[1] > 50]);
+        }
+        assert_eq!(directions.len(), 4);
     }
 
     #[test]

@@ -8,6 +8,7 @@ mod journal;
 pub mod openings;
 mod player;
 mod runner;
+mod seats;
 mod standings;
 mod statistics;
 mod transcript;
@@ -21,6 +22,7 @@ pub use self::game::{Finished, Played};
 #[cfg(test)]
 pub use self::journal::Journal;
 pub use self::runner::Runner;
+pub use self::seats::Seats;
 pub use self::standings::Standings;
 pub use self::statistics::{Hypothesis, Sprt};
 pub use self::transcript::Transcript;

@@ -73,9 +73,13 @@ impl Player {
                 .iter()
                 .find(|name| name.eq_ignore_ascii_case(option))
                 .ok_or_else(|| Fault::NoSuchOption(option.clone()))?;
-            player.process.send(&format!("setoption name {option} value {value}"));
+            player.set_option(option, value);
         }
         player.synchronise().map(|()| player)
+    }
+
+    pub fn set_option(&self, name: &str, value: &str) {
+        self.process.send(&format!("setoption name {name} value {value}"));
     }
 
     fn synchronise(&self) -> Result<(), Fault> {
