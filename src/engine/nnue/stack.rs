@@ -81,13 +81,16 @@ impl Stack {
     /// Every float is summed in one order and none is fused, so all instruction sets give the same result.
     #[inline(always)]
     pub fn neurons<S: Simd>(&self, simd: S, products: &[[u8; BLOCK]]) -> Neurons {
-        let weights = &self.first.as_chunks::<16>().0[..products.len()];
-        // Four sums at a time hide the dot product's latency.
+        let (fours, weights) =
+            (products.as_flattened().as_chunks::<4>().0.as_chunks::<4>().0, self.first.as_chunks::<4>().0);
+        let weights = &weights[..fours.len()];
+        // Four sums at a time hide the dot product's latency. The inner loop is short enough to be unrolled, which keeps
+        // them in registers.
         let mut sums = [i32x16::splat(simd, 0); 4];
-        for block in 0..products.len() {
-            for i in 0..16 {
-                let four = u32x16::splat(simd, u32::from_ne_bytes(products[block].as_chunks().0[i])).bitcast();
-                sums[i % 4] = byte_dot(simd, sums[i % 4], four, i8x64::load_array_ref(simd, &weights[block][i].0));
+        for run in 0..fours.len() {
+            for i in 0..4 {
+                let four = u32x16::splat(simd, u32::from_ne_bytes(fours[run][i])).bitcast();
+                sums[i] = byte_dot(simd, sums[i], four, i8x64::load_array_ref(simd, &weights[run][i].0));
             }
         }
         let sum: f32x16<S> = (sums[0] + sums[1] + sums[2] + sums[3]).to_float();
