@@ -6,9 +6,10 @@ use anyhow::Result;
 
 use crate::engine::search::params::TUNABLES;
 
-/// OpenBench's usual choices: a last step of a twentieth of the range, and this last learning rate.
-const STEPS_IN_RANGE: f64 = 20.0;
-const FINAL_RATE: f64 = 0.002;
+/// A last push of an eighth of the range is more than OpenBench's usual twentieth, so that thousands of games show what
+/// would otherwise take tens of thousands.
+const STEPS_IN_RANGE: f64 = 8.0;
+const FINAL_RATE: f64 = 0.003;
 
 pub fn run() -> Result<()> {
     for tunable in TUNABLES {

@@ -11,7 +11,7 @@ use crate::engine::score::{Bound, Depth, Score};
 const ASPIRATION_MIN_DEPTH: Depth = 4;
 /// A window widens by one unit for each this much of the score squared, as large scores swing more.
 const ASPIRATION_SWING: i32 = 16_000;
-const MAX_FAIL_HIGH_REDUCTION: Depth = 3;
+const MAX_FAIL_HIGH_REDUCTION: Depth = 4;
 
 impl<G: Goal> Searcher<'_, G> {
     /// Searches the best `count` lines to `depth`.
@@ -47,11 +47,12 @@ impl<G: Goal> Searcher<'_, G> {
             let depth = (self.root_depth - fail_highs.min(MAX_FAIL_HIGH_REDUCTION)).max(1);
             let score = self.search_root(&mut moves[line..end], line, Query::window(alpha, beta, depth))?;
             root_move::sort(&mut moves[line..end]);
+            // After a failure the window moves with the score, and its far side follows.
             if score <= alpha {
-                (beta, alpha, fail_highs) = (Score((alpha.0 + beta.0) / 2), (score - delta).max(-Score::INFINITE), 0);
+                (beta, alpha, fail_highs) = (alpha, (score - delta).max(-Score::INFINITE), 0);
                 self.vote_to_stop(false);
             } else if score >= beta {
-                beta = (score + delta).min(Score::INFINITE);
+                (alpha, beta) = ((beta - delta).max(alpha), (score + delta).min(Score::INFINITE));
                 fail_highs = if score.is_decisive() { 0 } else { fail_highs + 1 };
             } else {
                 root_move::sort(&mut moves[..=line]);

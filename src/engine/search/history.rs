@@ -42,7 +42,12 @@ impl Arrival {
 
     #[inline(always)]
     pub fn of(position: &Position, mv: Move) -> Self {
-        Self(128 * (position.moved_role(mv) as u16 - 1) + 64 * position.turn() as u16 + mv.to() as u16)
+        Self::new(position.moved_role(mv), position.turn(), mv)
+    }
+
+    #[inline(always)]
+    fn new(role: Role, side: Color, mv: Move) -> Self {
+        Self(128 * (role as u16 - 1) + 64 * side as u16 + mv.to() as u16)
     }
 
     #[inline(always)]
@@ -83,6 +88,35 @@ fn threat_index(attacked: Bitboard, mv: Move) -> usize {
     2 * usize::from(attacked.contains(mv.from())) + usize::from(attacked.contains(mv.to()))
 }
 
+/// The origin counts for most, so that one piece's moves share their cache lines.
+#[inline(always)]
+fn path_index(mv: Move) -> usize {
+    64 * mv.from() as usize + mv.to() as usize
+}
+
+/// The tallies that bear on one node's quiet moves.
+pub struct QuietHistory<'a> {
+    side: Color,
+    attacked: Bitboard,
+    plain: &'a [[Tally<8192>; 4096]; 4],
+    continuations: [&'a ByArrival<16384>; 3],
+    by_pawns: &'a ByArrival<8192>,
+}
+
+impl QuietHistory<'_> {
+    /// How well `mv`, by a piece of this `role`, has done.
+    #[inline(always)]
+    pub fn of(&self, role: Role, mv: Move) -> i32 {
+        let arrival = Arrival::new(role, self.side, mv).index();
+        (params::weight_plain() * self.plain[threat_index(self.attacked, mv)][path_index(mv)].get()
+            + params::weight_one_ply() * self.continuations[0][arrival].get()
+            + params::weight_two_plies() * self.continuations[1][arrival].get()
+            + params::weight_four_plies() * self.continuations[2][arrival].get()
+            + params::weight_pawns() * self.by_pawns[arrival].get())
+            >> 6
+    }
+}
+
 #[inline(always)]
 fn correction_keys(position: &Position) -> [usize; 4] {
     let (black, white) = (position.non_pawn_key(Color::Black), position.non_pawn_key(Color::White));
@@ -105,17 +139,26 @@ impl Histories {
     /// The tally that needs no earlier move.
     #[inline(always)]
     pub fn plain(&mut self, side: Color, attacked: Bitboard, mv: Move) -> &mut Tally<8192> {
-        &mut self.quiet[side as usize][threat_index(attacked, mv)][mv.path()]
+        &mut self.quiet[side as usize][threat_index(attacked, mv)][path_index(mv)]
     }
 
     #[inline(always)]
-    pub fn quiet(&self, position: &Position, context: &Context, mv: Move) -> i32 {
-        let arrival = Arrival::of(position, mv).index();
-        self.quiet[position.turn() as usize][threat_index(context.attacked, mv)][mv.path()].get()
-            + self.continuation[context.earlier[0].index()][arrival].get()
-            + self.continuation[context.earlier[1].index()][arrival].get()
-            + self.continuation[context.earlier[2].index()][arrival].get() / 2
-            + self.by_pawns[position.pawn_key() as usize % PAWN_STRUCTURES][arrival].get()
+    pub fn quiet(&self, position: &Position, context: &Context) -> QuietHistory<'_> {
+        let after = |index: usize| &self.continuation[context.earlier[index].index()];
+        QuietHistory {
+            side: position.turn(),
+            attacked: context.attacked,
+            plain: &self.quiet[position.turn() as usize],
+            continuations: [after(0), after(1), after(2)],
+            by_pawns: &self.by_pawns[position.pawn_key() as usize % PAWN_STRUCTURES],
+        }
+    }
+
+    /// The plain tallies say least about the position, so they fade from one search to the next.
+    pub fn fade(&mut self) {
+        for tally in self.quiet.as_flattened_mut().as_flattened_mut() {
+            tally.0 = (tally.get() * params::history_kept() / 128) as i16;
+        }
     }
 
     #[inline(always)]

@@ -14,6 +14,8 @@ const SWING_RANGE: (i32, i32) = (-600, 1000);
 const MAX_ERROR: i32 = 2000;
 /// After this many moves, nothing more was expected of a node.
 const LATE_MOVE: i32 = 6;
+/// A best move earns more for each move that was tried before it, up to this many.
+const MAX_LATENESS: i32 = 8;
 
 #[inline(always)]
 fn bonus(depth: Depth) -> i32 {
@@ -30,13 +32,17 @@ impl<G: Goal> Searcher<'_, G> {
     #[inline(always)]
     pub(super) fn learn(&mut self, node: &Node<'_>, context: &Context, failures: &Failures) {
         let Some(best) = node.best_move else {
-            // It was a surprise, and so worth more, if the parent had already tried other moves.
-            let surprise = 1 + i32::from(node.cut) + i32::from(self.stack(-1).tried > LATE_MOVE);
+            // The parent rewards its own best move, so only a surprise earns more: this node was not expected to fail
+            // low, or the parent had already tried other moves.
+            let is_unexpected = node.cut || node.beta - node.alpha > 1;
+            let surprise = 2 * i32::from(is_unexpected) + i32::from(self.stack(-1).tried > LATE_MOVE);
             return self.reward_last_move(node, bonus(node.depth) * params::fail_low_bonus() * surprise / 200);
         };
         // A move that succeeds where the evaluation said that none would has more to teach.
-        let surprise = params::history_surprise() * i32::from(node.eval < node.alpha);
-        self.reward(node, context, best, bonus(node.depth) + surprise);
+        let surprise = params::history_surprise() * i32::from(!node.position.in_check() && node.eval < node.alpha);
+        // So has one that the ordering put too late.
+        let lateness = params::history_late_bonus() * (node.tried - 1).min(MAX_LATENESS);
+        self.reward(node, context, best, bonus(node.depth) + surprise + lateness);
         let mut blame = penalty(node.depth) - surprise;
         for &mv in failures.as_slice() {
             // That a capture worked says nothing against the quiet moves.
@@ -91,7 +97,7 @@ impl<G: Goal> Searcher<'_, G> {
             && !mv.is_noisy()
         {
             let context = Context { attacked: node.position.threats().all, ..self.context(0) };
-            self.histories.reward_quiet(node.position, &context, mv, bonus(node.depth) * 3 / 4);
+            self.histories.reward_quiet(node.position, &context, mv, bonus(node.depth) * 7 / 8);
         }
     }
 
@@ -107,7 +113,9 @@ impl<G: Goal> Searcher<'_, G> {
     pub(super) fn learn_from_eval_swing(&mut self, node: &Node<'_>) {
         let parent = *self.stack(-1);
         if let Some((mv, before)) = self.last_quiet().zip(parent.eval) {
-            let bonus = (params::eval_swing_weight() * (-node.eval - before)).clamp(SWING_RANGE.0, SWING_RANGE.1);
+            // Any move gives up the turn, which the evaluation counts.
+            let swing = -node.eval - before + params::eval_swing_tempo();
+            let bonus = (params::eval_swing_weight() * swing).clamp(SWING_RANGE.0, SWING_RANGE.1);
             self.histories.plain(!node.position.turn(), parent.attacked, mv).add(bonus / 2);
         }
     }

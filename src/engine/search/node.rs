@@ -159,6 +159,8 @@ impl<G: Goal> Searcher<'_, G> {
                 settle!(self.prune_node(node, &threats)?);
             }
         }
+        // Standing above beta is as good a sign for the moves as a rising evaluation.
+        node.improving |= node.eval >= node.beta;
         self.reduce_without_hash_move::<K>(node);
 
         let (context, mut picker, mut failures) = (self.context(0), Picker::all(node.entry.best_move), Failures::new());

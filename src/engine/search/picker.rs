@@ -13,7 +13,7 @@ const INDEX_BITS: u32 = 9;
 const VICTIM_WEIGHT: i32 = 12;
 /// What a noisy move's exchange must win for it to go before the quiet moves, less one for each `SCORE_PER_GAIN`.
 const GOOD_NOISY_GAIN: i32 = 60;
-const SCORE_PER_GAIN: i32 = 40;
+const SCORE_PER_GAIN: i32 = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -140,14 +140,15 @@ impl Picker {
         // For each kind of piece: where a cheaper piece would attack it, and where it would safely give check.
         let none = Bitboard::EMPTY;
         let danger = [none, threats.by_pawns, threats.by_pawns, threats.by_minors, threats.by_rooks, none];
-        let checks = position.checking_squares();
+        let (checks, history) = (position.checking_squares(), histories.quiet(position, context));
         for index in first..self.moves.len() {
             let mv = self.moves[index];
-            let role = position.moved_role(mv) as usize - 1;
-            let escape = i32::from(danger[role].contains(mv.from())) - i32::from(danger[role].contains(mv.to()));
-            let score = histories.quiet(position, context, mv)
-                + escape * params::order_threat() * (piece_value(position.moved_role(mv)) + 512) / 1024
-                + i32::from((checks[role] & !threats.all).contains(mv.to())) * params::order_check();
+            let role = position.moved_role(mv);
+            let (danger, checks) = (danger[role as usize - 1], checks[role as usize - 1] & !threats.all);
+            let escape = i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
+            let score = history.of(role, mv)
+                + escape * ((params::order_threat() * (piece_value(role) + 512)) >> 10)
+                + i32::from(checks.contains(mv.to())) * params::order_check();
             self.ranks.push(score << INDEX_BITS | index as i32);
         }
     }

@@ -42,11 +42,10 @@ impl<G: Goal> Searcher<'_, G> {
             return Break(score);
         }
 
-        // A result that goes against the node's expectation is believed only from a deeper search.
+        // A result that goes against the node's expectation is believed only far from the horizon.
         let fails_high = entry.score >= node.beta;
-        let needed = node.depth + Depth::from(node.depth > 0 && fails_high);
         let expected = node.depth <= 0 || node.depth > EXPECTATION_MAX_DEPTH || node.cut == fails_high;
-        let trusted = entry.depth >= needed && expected;
+        let trusted = entry.depth >= node.depth && expected;
         if !K::PV && node.excluded.is_none() && trusted && entry.settles(node.beta) {
             if fails_high && node.depth > 0 {
                 self.learn_from_table_cutoff(node);

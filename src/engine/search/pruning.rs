@@ -8,7 +8,7 @@ use super::params;
 use super::picker::Picker;
 use super::reductions::{Candidate, PLY};
 use super::searcher::{Searched, Searcher};
-use crate::chess::rules::Threats;
+use crate::chess::rules::{Move, Threats};
 use crate::engine::score::{Bound, Depth, Ply, Score};
 
 const CRUSHING: Score = Score(2000);
@@ -23,7 +23,7 @@ const FUTILITY_MAX_DEPTH: Depth = 10;
 const HISTORY_PRUNE_MAX_DEPTH: Depth = 6;
 
 /// This much history is worth one unit of a capture's margin.
-const HISTORY_PER_MARGIN: i32 = 40;
+const HISTORY_PER_MARGIN: i32 = 36;
 
 impl<G: Goal> Searcher<'_, G> {
     /// Tries to settle a non-PV node that is not in check, without searching its moves in full.
@@ -63,8 +63,9 @@ impl<G: Goal> Searcher<'_, G> {
     #[inline(always)]
     fn can_razor(node: &Node<'_>) -> bool {
         let margin = params::razor_base() + params::razor_per_depth() * node.depth * node.depth;
-        // With a crushing lead elsewhere, only sacrifices that mate can still matter.
-        node.estimate + margin < node.alpha && node.alpha < CRUSHING
+        // With a crushing lead elsewhere, only sacrifices that mate can still matter. Quiescence would discard a quiet
+        // hash move.
+        node.estimate + margin < node.alpha && node.alpha < CRUSHING && node.entry.best_move.is_none_or(Move::is_noisy)
     }
 
     /// Reverse futility: far above beta, the opponent will not catch up in the plies that are left.
@@ -74,6 +75,7 @@ impl<G: Goal> Searcher<'_, G> {
             * node.depth
             - params::reverse_futility_safe() * i32::from(!node.position.has_piece_en_prise(threats))
             - params::reverse_futility_improving() * i32::from(node.improving)
+            - params::reverse_futility_all_node() * i32::from(!node.cut)
             + params::reverse_futility_correction() * node.correction_size / 128;
         !node.was_pv
             && node.depth <= REVERSE_FUTILITY_MAX_DEPTH
@@ -154,11 +156,12 @@ impl<G: Goal> Searcher<'_, G> {
         if node.alpha < Score::DRAW && node.position.is_desperado(candidate.mv) {
             return false;
         }
-        // Late move pruning: with good ordering, a quiet move this far down the list hardly ever matters.
-        if node.tried
-            >= (params::late_move_base() + params::late_move_quadratic() * node.depth * node.depth / 16)
-                >> i32::from(!node.improving)
-        {
+        // Late move pruning: with good ordering, a quiet move this far down the list hardly ever matters. Evasions are
+        // few, and any may be the only one that holds.
+        let sixteenths = params::late_move_base() + params::late_move_quadratic() * node.depth * node.depth;
+        let sixteenths =
+            (sixteenths >> i32::from(!node.improving)) + params::late_move_history() * candidate.history / 4096;
+        if node.tried >= sixteenths / 16 && !node.position.in_check() {
             picker.skip_quiets();
         }
         let depth = node.depth - 1 - (candidate.reduction + PLY * i32::from(node.was_pv)) / PLY;
@@ -174,7 +177,11 @@ impl<G: Goal> Searcher<'_, G> {
     fn is_poor_quiet(node: &mut Node<'_>, candidate: &Candidate, depth: Depth, picker: &mut Picker) -> bool {
         let (position, mv) = (node.position, candidate.mv);
         // Futility: a quiet move will not lift the evaluation this far.
-        let optimistic = node.eval + params::futility_base() + params::futility_per_depth() * depth;
+        let optimistic = node.eval
+            + params::futility_base()
+            + params::futility_per_depth() * depth
+            + params::futility_correction() * node.correction_size / 128
+            + params::futility_history() * candidate.history / 4096;
         if !position.in_check()
             && depth <= FUTILITY_MAX_DEPTH
             && optimistic <= node.alpha
@@ -186,7 +193,7 @@ impl<G: Goal> Searcher<'_, G> {
         }
         // History pruning: the move has failed again and again. SEE pruning: it gives a piece away.
         node.depth <= HISTORY_PRUNE_MAX_DEPTH && candidate.history < -params::history_prune_per_depth() * node.depth
-            || !position.see_ge(mv, -params::see_quiet() * depth * depth)
+            || !position.see_ge(mv, -(params::see_quiet() * depth + params::see_quiet_per_depth()) * depth)
     }
 
     #[inline(always)]
@@ -196,7 +203,7 @@ impl<G: Goal> Searcher<'_, G> {
             return false;
         }
         let margin = params::noisy_futility_base() + params::noisy_futility_per_depth() * depth + record;
-        let futile = depth <= FUTILITY_MAX_DEPTH && node.eval + margin + position.material_gain(mv) / 4 <= node.alpha;
+        let futile = depth <= FUTILITY_MAX_DEPTH && node.eval + margin + position.material_gain(mv) / 2 <= node.alpha;
         futile && !position.in_check() && !position.checks_directly(mv)
             || !position.see_ge(mv, (-params::see_noisy() * node.depth - record).min(0))
     }

@@ -10,8 +10,6 @@ use crate::engine::score::{Bound, Score};
 
 /// Captures tried at one node, besides recaptures and checks.
 const MAX_CAPTURES: i32 = 2;
-/// A cutoff this shallow overstates, so its score is moved this many per cent of the way back to beta.
-const CUTOFF_BLEND: i32 = 40;
 
 impl<G: Goal> Searcher<'_, G> {
     #[inline(always)]
@@ -34,7 +32,8 @@ impl<G: Goal> Searcher<'_, G> {
         let position = node.position;
         node.best_score = node.estimate;
         if node.best_score >= node.beta {
-            return Ok(node.best_score.towards(node.beta, CUTOFF_BLEND));
+            // A cutoff this shallow overstates, so its score is moved part of the way back to beta.
+            return Ok(node.best_score.towards(node.beta, params::stand_pat_blend()));
         }
         node.alpha = node.alpha.max(node.best_score);
 
@@ -64,7 +63,7 @@ impl<G: Goal> Searcher<'_, G> {
             let score = -self.quiesce::<K>(&child, -node.beta, -node.alpha)?;
             self.unmake();
             if self.record::<K>(node, mv, score).is_break() {
-                node.best_score = score.towards(node.beta, CUTOFF_BLEND);
+                node.best_score = score.towards(node.beta, params::quiescence_blend());
                 break;
             }
             // One escape from check shows that it is not mate.
@@ -92,7 +91,8 @@ impl<G: Goal> Searcher<'_, G> {
             return false;
         }
         let optimistic = node.eval + params::quiescence_futility();
-        if optimistic <= node.alpha && !position.see_ge(mv, 1) {
+        let deficit = node.alpha - optimistic;
+        if deficit >= 0 && !position.see_ge(mv, 1 + deficit * params::quiescence_deficit() / 64) {
             node.best_score = node.best_score.max(Score::estimate(optimistic.0));
             return true;
         }

@@ -16,6 +16,8 @@ const DEFICIT_RANGE: (i32, i32) = (-64, 128);
 /// The logarithms reduce very late moves too much, so each move from the typical one to this gets a little back.
 const LAST_COUNTED_MOVE: i32 = 32;
 const TYPICAL_MOVE: i32 = 6;
+/// With less material than this, in pawns, there are fewer moves and each is reduced less.
+const TYPICAL_MATERIAL: i32 = 48;
 
 /// A move about to be searched.
 pub struct Candidate {
@@ -32,7 +34,7 @@ impl<G: Goal> Searcher<'_, G> {
         let history = if mv.is_noisy() {
             self.histories.noisy(node.position, context.attacked, mv).get()
         } else {
-            self.histories.quiet(node.position, context, mv)
+            self.histories.quiet(node.position, context).of(node.position.moved_role(mv), mv)
         };
         let lateness = self.logarithms.of(node.depth) * self.logarithms.of(node.tried);
         Candidate { mv, history, reduction: params::reduction_base() + params::reduction_slope() * lateness / 1024 }
@@ -81,7 +83,10 @@ impl<G: Goal> Searcher<'_, G> {
             let reduction = reduction - params::reduction_check() * i32::from(child.in_check());
             (score, depth) = self.search_late_move::<K>(node, candidate.mv, &child, depth, reduction)?;
         } else if !K::PV || node.tried > 1 {
-            score = -self.search::<NonPv>(&child, Query::reaches(-node.alpha, depth, !node.cut))?;
+            // Even a first move loses a ply if all the signs are against it.
+            let is_doubtful = node.entry.best_move != Some(candidate.mv) && reduction > params::doubtful_first_move();
+            let query = Query::reaches(-node.alpha, depth - Depth::from(is_doubtful), !node.cut);
+            score = -self.search::<NonPv>(&child, query)?;
         }
         if K::PV && (node.tried == 1 || score > node.alpha) {
             // A line that an earlier search followed further is not dropped into quiescence.
@@ -107,7 +112,8 @@ impl<G: Goal> Searcher<'_, G> {
         full: Depth,
         reduction: i32,
     ) -> Searched<(Score, Depth)> {
-        let reduced = (full - reduction / PLY).clamp(1, full + Depth::from(K::PV || node.cut));
+        // A PV node gets a ply back even where the reduction had left next to nothing.
+        let reduced = (full - reduction / PLY).clamp(1, full + Depth::from(K::PV || node.cut)) + Depth::from(K::PV);
         debug_assert!(node.tried > 1 && reduced >= 1);
         self.stack(-1).reduction = full - reduced;
         let mut score = -self.search::<NonPv>(child, Query::reaches(-node.alpha, reduced, true))?;
@@ -133,7 +139,10 @@ impl<G: Goal> Searcher<'_, G> {
     fn reduction<K: Kind>(&mut self, node: &Node<'_>, candidate: &Candidate) -> i32 {
         let when = |condition: bool, amount: i32| amount * i32::from(condition);
         let quiet = !candidate.mv.is_noisy();
+        let history_weight = if quiet { params::reduction_history() } else { params::reduction_noisy_history() };
         candidate.reduction
+            + params::reduction_searched()
+            + params::reduction_material() * (node.position.material() as i32 - TYPICAL_MATERIAL)
             + when(node.cut, params::reduction_cut_node())
             + when(!node.improving, params::reduction_not_improving())
             + when(quiet && node.entry.best_move.is_some_and(Move::is_noisy), params::reduction_noisy_hash_move())
@@ -152,7 +161,12 @@ impl<G: Goal> Searcher<'_, G> {
             - when(K::PV, params::reduction_pv())
             - when(node.was_pv, params::reduction_was_pv())
             - when(node.was_pv && node.entry.depth >= node.depth, params::reduction_deep_entry())
-            - candidate.history * params::reduction_history() / 1024
+            - when(
+                node.was_pv && node.entry.bound.is_some() && node.entry.score > node.alpha,
+                params::reduction_above_alpha(),
+            )
+            - when(quiet && self.stack(0).attacked.contains(candidate.mv.from()), params::reduction_escape())
+            - candidate.history * history_weight / 1024
             - node.correction_size * params::reduction_correction()
     }
 }

@@ -63,11 +63,12 @@ impl<G: Goal> Searcher<'_, G> {
     /// Puts moves that have been best before first, then sound captures, then the rest by their history.
     fn order_root_moves(&mut self, node: &Node<'_>, moves: &mut [RootMove]) {
         let context = self.context(0);
+        let history = self.histories.quiet(node.position, &context);
         moves.sort_by_cached_key(|root| {
             let (position, mv) = (node.position, root.mv);
             let class = if mv.is_noisy() { if position.see_ge(mv, 0) { 1 } else { -1 } } else { 0 };
             let score =
-                if mv.is_noisy() { position.material_gain(mv) } else { self.histories.quiet(position, &context, mv) };
+                if mv.is_noisy() { position.material_gain(mv) } else { history.of(position.moved_role(mv), mv) };
             Reverse((root.score().or(root.last_score), class, score))
         });
     }

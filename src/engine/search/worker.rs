@@ -54,6 +54,7 @@ impl Worker {
 impl<G: Goal> Searcher<'_, G> {
     /// Searches ever deeper until a limit is reached, and returns the best lines. `last_score` is the last move's.
     fn deepen(&mut self, mut hunt: Hunt<'_>, last_score: Option<Score>) -> Vec<Variation> {
+        self.histories.fade();
         let mut moves = self.task.root_moves.clone();
         let count = self.task.lines.clamp(1, moves.len());
         let mut best = vec![self.first_impression(&moves[0])];
