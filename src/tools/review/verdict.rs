@@ -10,6 +10,9 @@ use super::reasons::{Case, Reason};
 const SHORT_MATE: u32 = 3;
 /// A piece given up for less than this is a sacrifice or a simplification, and not hung.
 const HUNG_CENTIPAWNS: i32 = 150;
+/// From this lead on scores flatten, and a knight counts for under a third of what it does in a level game.
+const FAR_AHEAD: i32 = 500;
+const HUNG_CENTIPAWNS_FAR_AHEAD: i32 = 50;
 /// With fewer points than this, nothing that is given away counts as hung.
 const HOPELESS: f64 = 3.0;
 
@@ -138,7 +141,7 @@ impl Case<'_> {
     fn is_dear(&self) -> bool {
         let (side, best) = (self.side_to_move(), self.best.value);
         let Some(played) = self.played.value.centipawns_for(side) else { return false };
-        best.points_for(side) > HOPELESS
-            && best.centipawns_for(side).is_none_or(|best| best - played >= HUNG_CENTIPAWNS)
+        let least = if played >= FAR_AHEAD { HUNG_CENTIPAWNS_FAR_AHEAD } else { HUNG_CENTIPAWNS };
+        best.points_for(side) > HOPELESS && best.centipawns_for(side).is_none_or(|best| best - played >= least)
     }
 }
