@@ -36,19 +36,23 @@ impl<G: Goal> Searcher<'_, G> {
         if !trusted {
             return Ok(Continue(0));
         }
-        let margin = params::singular_margin() * node.depth * (1 + i32::from(node.was_pv && !K::PV)) / 16;
+        // The other moves must fall further short of a bound than of an exact score, and at a former PV node.
+        let doublings = i32::from(entry.bound == Some(Bound::Lower)) + i32::from(node.was_pv && !K::PV);
+        let margin = (params::singular_margin() << doublings) * node.depth / 32;
         let target = Score::estimate((entry.score - margin).0);
         let query = Query { excluded: Some(mv), ..Query::reaches(target, (node.depth - 1) / 2, node.cut) };
         let others = self.search::<NonPv>(node.position, query)?;
         self.stack(0).was_pv = node.was_pv;
 
         Ok(if others < target {
-            let gap = target - others - if K::PV { params::double_margin_pv() } else { 0 };
-            let triple = gap > params::triple_margin() && !mv.is_noisy();
+            // Where the evaluation is in doubt, a small gap is enough.
+            let gap = target - others + params::double_correction() * node.correction_size / 128
+                - params::double_margin_pv() * i32::from(K::PV);
+            let triple = gap > params::triple_margin() + params::triple_margin_noisy() * i32::from(mv.is_noisy());
             Continue(1 + Depth::from(gap > params::double_margin()) + Depth::from(triple))
         } else if others >= node.beta && !others.is_decisive() {
             // Multi-cut: a second move beats beta too, so one of them will hold.
-            Break(others)
+            Break(others.towards(node.beta, params::multicut_blend()))
         } else if entry.score >= node.beta || node.cut {
             // The hash move is not alone, and the node is expected to cut off anyway.
             Continue(-params::negative_extension())

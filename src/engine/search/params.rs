@@ -53,8 +53,8 @@ tunables! {
     correction_earlier_moves = 26 in 0..=120;
     correction_rate = 155 in 40..=400;
 
-    aspiration_window = 17 in 5..=40;
-    aspiration_growth = 54 in 10..=140;
+    aspiration_window = 12 in 5..=40;
+    aspiration_growth = 38 in 10..=140;
 
     history_bonus = 238 in 60..=520;
     history_bonus_max = 2286 in 600..=4500;
@@ -114,12 +114,15 @@ tunables! {
     quiescence_blend = 54 in 0..=95;
     stand_pat_blend = 43 in 0..=95;
 
-    singular_margin = 16 in 8..=36;
-    double_margin = 13 in 0..=40;
-    double_margin_pv = 200 in 100..=300;
-    triple_margin = 61 in 30..=200;
+    singular_margin = 10 in 4..=30;
+    double_margin = 0 in -20..=40;
+    double_margin_pv = 130 in 50..=300;
+    double_correction = 32 in 0..=100;
+    triple_margin = 30 in 0..=150;
+    triple_margin_noisy = 40 in 0..=200;
+    multicut_blend = 40 in 0..=95;
     shallow_singular_margin = 18 in -60..=130;
-    negative_extension = 2 in 1..=3;
+    negative_extension = 3 in 1..=4;
 
     reduction_base = 808 in 0..=2200;
     reduction_slope = 412 in 180..=680;
