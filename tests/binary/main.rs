@@ -22,5 +22,7 @@ mod suites;
 mod surface;
 #[cfg(unix)]
 mod terminal;
+#[cfg(all(unix, feature = "lab"))]
+mod tuning;
 mod uci_input;
 mod uci_search;

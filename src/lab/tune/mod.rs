@@ -12,7 +12,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use passant::TimeControl;
 use passant::lab::interrupt::{self, Again};
-use passant::lab::matches::{Adjudication, Conditions, Control, Entrant, Seats, Streak, openings};
+use passant::lab::matches::{Adjudication, Conditions, Control, Entrant, Seats, Streak, openings, seat};
 use passant::lab::storage::{has_contents, write_atomically};
 
 use self::spsa::{Parameter, Spsa, Trial};
@@ -92,12 +92,10 @@ impl Args {
             seats.set_options(seat, self.names.iter().cloned().zip(values.iter().map(i32::to_string)).collect());
         }
         let mut lead = 0;
-        // The first engine is White in a pair's first game.
-        for (game, sign) in [(0, 1), (1, -1)] {
-            let played = seats.play(2 * trial.number + game)?.context("interrupted; the same command resumes")?;
-            let finished = played.finished;
-            ensure!(finished.at_fault.is_none() || finished.termination == "time forfeit", "{}", finished.reason);
-            lead += finished.winner.map_or(0, |winner| winner.fold_wb(sign, -sign));
+        for number in [2 * trial.number, 2 * trial.number + 1] {
+            let finished = seats.play(number)?.context("interrupted; the same command resumes")?.finished;
+            ensure!(!finished.is_forfeit(), "{}", finished.reason);
+            lead += finished.winner.map_or(0, |winner| [1, -1][seat(number, winner)]);
         }
         Ok(lead)
     }

@@ -19,6 +19,7 @@ const MATE_CENTIPAWNS: i32 = MAX_REPORTED + 1;
 
 /// The termination of a game whose engine crashed, hung or flooded.
 pub const ABANDONED: &str = "abandoned";
+const INFRACTION: &str = "rules infraction";
 
 /// How a game ended.
 #[derive(Clone, Debug)]
@@ -45,10 +46,16 @@ impl Finished {
     pub fn forfeit(loser: Color, fault: &Fault) -> Option<Self> {
         (*fault != Fault::Interrupted).then(|| Self {
             winner: Some(!loser),
-            termination: if matches!(fault, Fault::IllegalMove(_)) { "rules infraction" } else { ABANDONED },
+            termination: if matches!(fault, Fault::IllegalMove(_)) { INFRACTION } else { ABANDONED },
             reason: format!("{} {fault}", side_name(loser)),
             at_fault: Some(loser),
         })
+    }
+
+    /// Whether an engine misbehaved. A loss on time is no forfeit.
+    #[cfg(feature = "lab")]
+    pub fn is_forfeit(&self) -> bool {
+        matches!(self.termination, INFRACTION | ABANDONED)
     }
 }
 

@@ -24,6 +24,8 @@ pub use self::journal::Journal;
 pub use self::runner::Runner;
 pub use self::seats::Seats;
 pub use self::standings::Standings;
+#[cfg(feature = "lab")]
+pub use self::standings::seat;
 pub use self::statistics::{Hypothesis, Sprt};
 pub use self::transcript::Transcript;
 use crate::chess::clock::TimeControl;
