@@ -74,7 +74,8 @@ impl<G: Goal> Searcher<'_, G> {
     ) -> Searched {
         let mut child = node.position.clone();
         self.stack(0).tried = node.tried;
-        let reduction = self.reduction::<K>(node, candidate);
+        let is_favourite = node.tried == 1 && (K::PV || node.entry.best_move == Some(candidate.mv));
+        let reduction = if is_favourite { 0 } else { self.reduction::<K>(node, candidate) };
         self.make(&mut child, candidate.mv);
         let mut depth = node.depth - 1 + extension;
         let mut score = node.alpha;
@@ -84,7 +85,7 @@ impl<G: Goal> Searcher<'_, G> {
             (score, depth) = self.search_late_move::<K>(node, candidate.mv, &child, depth, reduction)?;
         } else if !K::PV || node.tried > 1 {
             // Even a first move loses a ply if all the signs are against it.
-            let is_doubtful = node.entry.best_move != Some(candidate.mv) && reduction > params::doubtful_first_move();
+            let is_doubtful = reduction > params::doubtful_first_move();
             let query = Query::reaches(-node.alpha, depth - Depth::from(is_doubtful), !node.cut);
             score = -self.search::<NonPv>(&child, query)?;
         }
