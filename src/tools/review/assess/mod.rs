@@ -4,7 +4,7 @@ mod rivals;
 
 use std::ops::Range;
 
-use shakmaty::Color;
+use shakmaty::{Color, Role};
 
 use super::Value;
 use super::reasons::{Case, Outcome};
@@ -198,6 +198,9 @@ impl Examiner {
             return None;
         }
         let mark = case.mark()?;
+        if let Some(ply) = case.block_of_level_checks() {
+            self.try_king_moves(analyst, game, &mut case.played, ply);
+        }
         [&mut case.best, &mut case.played].into_iter().for_each(|outcome| self.extend(analyst, game, outcome));
         let reason = case.reason();
         let [better, mut refutation] = [(&case.best.line, true), (&case.played.line, false)].map(|(line, is_best)| {
@@ -206,6 +209,21 @@ impl Examiner {
         });
         refutation.remove(0);
         Some(Criticism { mark, better, refutation, reason, merit: case.best.merit(game), attempts: Vec::new() })
+    }
+
+    /// Where a king move at `ply` draws, the line goes that way, which shows a perpetual check if there is one.
+    fn try_king_moves(&self, analyst: &mut Analyst, game: &Game, outcome: &mut Outcome, ply: usize) {
+        let checked = played_on(game, &outcome.line[..ply]);
+        let position = checked.position();
+        let steps = position.legal_moves().into_iter().filter(|&mv| position.moved_role(mv) == Role::King);
+        let steps: Vec<String> = steps.map(|mv| checked.write_move(mv)).collect();
+        if steps.is_empty() {
+            return;
+        }
+        let rest = search(analyst, &checked, &Limits { search_moves: Some(steps), ..self.limits.clone() });
+        if rest.value == Value::DRAW {
+            *outcome = Outcome { value: rest.value, line: [&outcome.line[..ply], &rest.line].concat() };
+        }
     }
 
     /// A search may give a line that stops short of its point, so it is searched on for as long as the value holds.

@@ -58,6 +58,10 @@ impl Outcome {
     }
 }
 
+fn is_level(outcome: &Outcome) -> bool {
+    outcome.value.centipawns_for(Color::White).is_some_and(|score| score.abs() <= LEVEL_CENTIPAWNS)
+}
+
 impl Case<'_> {
     pub(super) fn mate(&self) -> Option<Reason> {
         let (side, start) = (self.side_to_move(), self.game.position());
@@ -80,7 +84,9 @@ impl Case<'_> {
 
     /// The plies that it takes to show that `color` checks for ever.
     fn endless_checks(&self, outcome: &Outcome, color: Color) -> Option<usize> {
-        outcome.value.centipawns_for(color).filter(|score| score.abs() <= LEVEL_CENTIPAWNS)?;
+        if !is_level(outcome) {
+            return None;
+        }
         let play = self.play(outcome);
         let (first, is_check) = (play.turn_of(color, 0) + 1, |&plies: &usize| play.positions[plies].in_check());
         // The first moves may be captures or sacrifices that open the king.
@@ -91,6 +97,15 @@ impl Case<'_> {
         let repeats = (0..unbroken).find(|&at| (0..at).any(|earlier| key(earlier) == key(at)));
         let goes_on = unbroken == checks.len() && unbroken >= ENDLESS_CHECKS && outcome.value == Value::DRAW;
         Some(checks[repeats.or(goes_on.then_some(ENDLESS_CHECKS - 1))?])
+    }
+
+    /// The ply at which a level line stops running from the checks that the move allowed, and puts a piece in their way.
+    /// A search may well prefer that to a perpetual check of the same worth.
+    pub fn block_of_level_checks(&self) -> Option<usize> {
+        let play = self.play(&self.played);
+        let answers = (2..play.moves.len()).step_by(2).take_while(|&ply| play.positions[ply].in_check());
+        let mut answers = answers.filter(|&ply| play.positions[ply].moved_role(play.moves[ply]) != Role::King);
+        answers.next().filter(|_| is_level(&self.played) && self.perpetual().is_none())
     }
 
     pub(super) fn perpetual(&self) -> Option<Reason> {
