@@ -37,8 +37,20 @@ impl Position {
     /// Whether `mv` is by the last piece of a side whose king and pawns cannot step anywhere.
     #[inline(always)]
     pub fn is_desperado(&self, mv: Move) -> bool {
-        let pieces = self.by_color(self.turn) & !self.by_role(Role::Pawn) & !self.by_role(Role::King);
-        pieces == mv.from().into() && self.is_stuck(pieces)
+        self.pieces_to_move() == mv.from().into() && self.is_stuck(mv.from().into())
+    }
+
+    /// Whether the side to move has such a piece, and it is a rook or queen, which can offer itself check after check.
+    #[inline(always)]
+    pub fn has_rampant_piece(&self) -> bool {
+        let pieces = self.pieces_to_move();
+        !pieces.more_than_one() && (pieces & self.straight_sliders()).any() && self.is_stuck(pieces)
+    }
+
+    /// The side to move's men, but for its king and pawns.
+    #[inline(always)]
+    fn pieces_to_move(&self) -> Bitboard {
+        self.by_color(self.turn) & !self.by_role(Role::Pawn) & !self.by_role(Role::King)
     }
 
     /// Whether no pawn can advance and the king has no safe step, were the `ignored` squares empty.

@@ -164,3 +164,17 @@ fn each_chess960_start_has_the_king_between_the_rooks_unlike_bishops_and_facing_
         assert_eq!(start.castling_rooks(), start.by_role(Role::Rook));
     }
 }
+
+#[test]
+fn a_last_rook_or_queen_is_rampant_only_while_nothing_else_can_move() {
+    for (fen, is_rampant) in [
+        ("k7/P1K5/1P6/8/8/8/8/7r b - -", true),
+        ("k7/P1K5/1P6/8/8/8/8/7q b - -", true),
+        ("k7/P1K5/1P6/8/8/8/8/7n b - -", false),
+        ("k7/P1K5/1P6/8/8/8/8/6nr b - -", false),
+        ("k7/P1K5/1P6/6p1/8/8/8/7r b - -", false),
+        ("k7/P1K5/8/8/8/8/8/7r b - -", false),
+    ] {
+        assert_eq!(Game::from_fen(fen).unwrap().position().has_rampant_piece(), is_rampant, "{fen}");
+    }
+}

@@ -11,6 +11,7 @@ use crate::engine::score::Score;
 
 /// The scale that changes nothing.
 const SCALE_ONE: i32 = 1024;
+const RAMPANT_DIVISOR: i32 = 16;
 
 /// `evaluator` must have followed the moves to `position`.
 #[inline(always)]
@@ -20,7 +21,9 @@ pub(super) fn raw_evaluation<S: Simd>(simd: S, evaluator: &mut Evaluator, positi
     }
     // An advantage counts for more with pieces on the board, which keeps the better side from trading into a draw.
     let scale = params::eval_scale_base() + params::eval_scale_material() * position.material() as i32 / 10;
-    Score::estimate(Score::estimate(evaluator.value(simd, position)).0 * scale / SCALE_ONE)
+    let value = Score::estimate(evaluator.value(simd, position)).0 * scale / SCALE_ONE;
+    // The checks may outlast any search, so the lead counts for little until the search finds a way out of them.
+    Score::estimate(if value < 0 && position.has_rampant_piece() { value / RAMPANT_DIVISOR } else { value })
 }
 
 /// The evaluation outside any search.

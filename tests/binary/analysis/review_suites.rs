@@ -40,6 +40,16 @@ fn the_reasons_that_once_misled_give_their_lesson() {
 
 #[test]
 #[ignore = "needs PASSANT_SUITES"]
+fn no_move_of_a_dead_draw_is_faulted() {
+    for name in ["desperado", "two-knights"] {
+        let report = json(&["review", &suite(&format!("reports/{name}.pgn"))], "").remove(0);
+        let moves = report["moves"].as_array().unwrap();
+        assert!(!moves.is_empty() && moves.iter().all(|mv| mv["mark"].is_null()), "{report}");
+    }
+}
+
+#[test]
+#[ignore = "needs PASSANT_SUITES"]
 fn every_mistake_and_blunder_has_a_sentence() {
     let games = lichess(|_| true, &["--nodes", "10000"]);
     let errors: Vec<&Value> =
