@@ -94,7 +94,7 @@ impl Args {
         let mut lead = 0;
         for number in [2 * trial.number, 2 * trial.number + 1] {
             let finished = seats.play(number)?.context("interrupted; the same command resumes")?.finished;
-            ensure!(!finished.is_forfeit(), "{}", finished.reason);
+            ensure!(!finished.has_misconduct(), "{}", finished.reason);
             lead += finished.winner.map_or(0, |winner| [1, -1][seat(number, winner)]);
         }
         Ok(lead)

@@ -11,7 +11,7 @@ use std::time::Duration;
 use shakmaty::{ByColor, Color, Role, Square};
 
 pub use self::judgement::Judgement;
-pub use self::ruling::{Reason, Ruling};
+pub use self::ruling::{Reason, Ruling, Termination};
 use crate::chess::clock::ChessClock;
 use crate::chess::rules::{CanMate, Claim, Effort, Game, Move, MoveList};
 

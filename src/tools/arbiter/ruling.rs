@@ -59,13 +59,37 @@ impl Reason {
         }
     }
 
-    /// The value of PGN's `Termination` tag.
-    pub fn termination(&self) -> &'static str {
+    pub fn termination(&self) -> Termination {
         match self {
-            Self::FlagFall(_) => "time forfeit",
-            Self::SecondIllegalMove(_) => "rules infraction",
-            _ => "normal",
+            Self::FlagFall(_) => Termination::TimeForfeit,
+            Self::SecondIllegalMove(_) => Termination::RulesInfraction,
+            _ => Termination::Normal,
         }
+    }
+}
+
+/// The values of PGN's `Termination` tag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Termination {
+    Normal,
+    TimeForfeit,
+    RulesInfraction,
+    /// An engine crashed, hung or flooded.
+    Abandoned,
+    Adjudication,
+    Unterminated,
+}
+
+impl fmt::Display for Termination {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Normal => "normal",
+            Self::TimeForfeit => "time forfeit",
+            Self::RulesInfraction => "rules infraction",
+            Self::Abandoned => "abandoned",
+            Self::Adjudication => "adjudication",
+            Self::Unterminated => "unterminated",
+        })
     }
 }
 

@@ -10,23 +10,18 @@ use crate::chess::clock::{ChessClock, Credit};
 use crate::chess::notation::{SanError, parse_san, side_name, write_fen};
 use crate::chess::rules::{Game, Position};
 use crate::engine::score::{CENTIPAWNS_PER_PAWN, Evaluation};
-use crate::tools::arbiter::{Arbiter, Reason, Regulations};
+use crate::tools::arbiter::{Arbiter, Reason, Regulations, Termination};
 
 /// An engine that has overstepped gets this long to answer `stop`. If it does not, it hangs.
 const STOP_GRACE: Duration = Duration::from_secs(1);
 /// Stands for a mate when scores are compared.
 const MATE_CENTIPAWNS: i32 = MAX_REPORTED + 1;
 
-/// The termination of a game whose engine crashed, hung or flooded.
-pub const ABANDONED: &str = "abandoned";
-const INFRACTION: &str = "rules infraction";
-
 /// How a game ended.
 #[derive(Clone, Debug)]
 pub struct Finished {
     pub winner: Option<Color>,
-    /// The value of PGN's `Termination` tag.
-    pub termination: &'static str,
+    pub termination: Termination,
     pub reason: String,
     /// The side whose engine misbehaved or lost on time.
     pub at_fault: Option<Color>,
@@ -46,16 +41,19 @@ impl Finished {
     pub fn forfeit(loser: Color, fault: &Fault) -> Option<Self> {
         (*fault != Fault::Interrupted).then(|| Self {
             winner: Some(!loser),
-            termination: if matches!(fault, Fault::IllegalMove(_)) { INFRACTION } else { ABANDONED },
+            termination: match fault {
+                Fault::IllegalMove(_) => Termination::RulesInfraction,
+                _ => Termination::Abandoned,
+            },
             reason: format!("{} {fault}", side_name(loser)),
             at_fault: Some(loser),
         })
     }
 
-    /// Whether an engine misbehaved. A loss on time is no forfeit.
+    /// Whether an engine did worse than overstep its time.
     #[cfg(feature = "lab")]
-    pub fn is_forfeit(&self) -> bool {
-        matches!(self.termination, INFRACTION | ABANDONED)
+    pub fn has_misconduct(&self) -> bool {
+        matches!(self.termination, Termination::RulesInfraction | Termination::Abandoned)
     }
 }
 
@@ -137,7 +135,7 @@ impl<'a> Table<'a> {
         let verdict = winner.map_or("Draw".into(), |winner| format!("{} wins", side_name(winner)));
         Some(Finished {
             winner,
-            termination: "adjudication",
+            termination: Termination::Adjudication,
             reason: format!("{verdict} by {grounds} adjudication"),
             at_fault: None,
         })

@@ -174,7 +174,7 @@ impl Journal {
         }
         tags.extend([
             ("PlyCount", game.plies().to_string()),
-            ("Termination", finished.termination.into()),
+            ("Termination", finished.termination.to_string()),
             ("Reason", finished.reason.clone()),
         ]);
         tags.extend(finished.at_fault.map(|color| (FAULT_TAG, side_name(color).into())));

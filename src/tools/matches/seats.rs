@@ -5,10 +5,11 @@ use std::time::Duration;
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 use shakmaty::{ByColor, Color};
 
-use super::game::{ABANDONED, Table};
+use super::game::Table;
 use super::player::{Fault, Player};
 use super::standings::seat;
 use super::{Conditions, Entrant, Finished, MatchError, Played};
+use crate::tools::arbiter::Termination;
 
 /// Whatever stops the match may stop its engines too, and they may be the first to go. A fault this long before the
 /// interrupt is not theirs.
@@ -58,7 +59,9 @@ impl<'a> Seats<'a> {
             self.players[seat] = player.ok();
         }
         let is_interrupted = || self.interrupt.recv_timeout(INTERRUPT_GRACE) == Err(RecvTimeoutError::Disconnected);
-        let Some(finished) = finished.filter(|finished| finished.termination != ABANDONED || !is_interrupted()) else {
+        let Some(finished) =
+            finished.filter(|finished| finished.termination != Termination::Abandoned || !is_interrupted())
+        else {
             self.players = [None, None];
             return Ok(None);
         };

@@ -9,7 +9,7 @@ use crate::chess::clock::ChessClock;
 use crate::chess::notation::{Record, read_pgn, result_text, setup_tags, side_name, write_pgn};
 use crate::chess::rules::Game;
 use crate::engine::skill::SkillLevel;
-use crate::tools::arbiter::{Arbiter, Notes, Regulations};
+use crate::tools::arbiter::{Arbiter, Notes, Regulations, Termination};
 
 const MAGIC_TAG: &str = "PassantGame";
 const VERSION: u32 = 1;
@@ -56,7 +56,10 @@ impl Session {
         }
         tag("PlyCount", &game.plies());
         tag("CurrentPosition", &game.fen());
-        tag("Termination", &self.arbiter.ruling().map_or("unterminated", |ruling| ruling.reason.termination()));
+        tag(
+            "Termination",
+            &self.arbiter.ruling().map_or(Termination::Unterminated, |ruling| ruling.reason.termination()),
+        );
         if let Some(ruling) = self.arbiter.ruling() {
             tag("Reason", ruling);
         }
