@@ -99,13 +99,13 @@ impl Case<'_> {
         Some(checks[repeats.or(goes_on.then_some(ENDLESS_CHECKS - 1))?])
     }
 
-    /// The ply at which a level line stops running from the checks that the move allowed, and puts a piece in their way.
-    /// A search may well prefer that to a perpetual check of the same worth.
+    /// The ply at which a level line blocks a check, if the move allowed nothing but checks until then. A search may
+    /// well prefer that to a perpetual check of the same worth.
     pub fn block_of_level_checks(&self) -> Option<usize> {
         let play = self.play(&self.played);
-        let answers = (2..play.moves.len()).step_by(2).take_while(|&ply| play.positions[ply].in_check());
-        let mut answers = answers.filter(|&ply| play.positions[ply].moved_role(play.moves[ply]) != Role::King);
-        answers.next().filter(|_| is_level(&self.played) && self.perpetual().is_none())
+        let mut answers = (2..play.moves.len()).step_by(2).take_while(|&ply| play.positions[ply].in_check());
+        let ply = answers.find(|&ply| play.positions[ply].moved_role(play.moves[ply]) != Role::King)?;
+        (!play.moves[ply].is_capture() && is_level(&self.played) && self.perpetual().is_none()).then_some(ply)
     }
 
     pub(super) fn perpetual(&self) -> Option<Reason> {
