@@ -28,7 +28,7 @@ impl Position {
     /// Whether the side to move has only king and pawns, and is stalemated. It is quick to say no.
     #[inline(always)]
     pub fn is_bare_stalemate(&self) -> bool {
-        !self.has_pieces(self.turn)
+        self.pieces_to_move().is_empty()
             && !self.in_check()
             && self.is_stuck(Bitboard::EMPTY)
             && self.legal_moves().is_empty()
@@ -45,12 +45,6 @@ impl Position {
     pub fn has_rampant_piece(&self) -> bool {
         let pieces = self.pieces_to_move();
         !pieces.more_than_one() && (pieces & self.straight_sliders()).any() && self.is_stuck(pieces)
-    }
-
-    /// The side to move's men, but for its king and pawns.
-    #[inline(always)]
-    fn pieces_to_move(&self) -> Bitboard {
-        self.by_color(self.turn) & !self.by_role(Role::Pawn) & !self.by_role(Role::King)
     }
 
     /// Whether no pawn can advance and the king has no safe step, were the `ignored` squares empty.

@@ -65,10 +65,10 @@ impl Move {
         Square::new(u32::from(self.bits() >> 6 & 63))
     }
 
-    /// Origin and target as one index below 4096.
+    /// Origin and target as one index below 4096. One piece's moves are neighbours, so they share cache lines.
     #[inline(always)]
     pub fn path(self) -> usize {
-        usize::from(self.bits() & 0xfff)
+        64 * self.from() as usize + self.to() as usize
     }
 
     #[inline(always)]

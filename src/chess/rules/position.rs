@@ -172,10 +172,10 @@ impl Position {
         pawns.count() + 3 * (knights | bishops).count() + 5 * rooks.count() + 9 * queens.count()
     }
 
-    /// Whether `color` has more than king and pawns.
+    /// The side to move's pieces, but for its king and pawns.
     #[inline(always)]
-    pub fn has_pieces(&self, color: Color) -> bool {
-        (self.by_color(color) & !self.by_role(Role::Pawn)).more_than_one()
+    pub fn pieces_to_move(&self) -> Bitboard {
+        self.by_color(self.turn) & !self.by_role(Role::Pawn) & !self.by_role(Role::King)
     }
 
     /// Whether material alone shows that `color` can never mate, even with help.

@@ -88,12 +88,6 @@ fn threat_index(attacked: Bitboard, mv: Move) -> usize {
     2 * usize::from(attacked.contains(mv.from())) + usize::from(attacked.contains(mv.to()))
 }
 
-/// The origin counts for most, so that one piece's moves share their cache lines.
-#[inline(always)]
-fn path_index(mv: Move) -> usize {
-    64 * mv.from() as usize + mv.to() as usize
-}
-
 /// The tallies that bear on one node's quiet moves.
 pub struct QuietHistory<'a> {
     side: Color,
@@ -108,7 +102,7 @@ impl QuietHistory<'_> {
     #[inline(always)]
     pub fn of(&self, role: Role, mv: Move) -> i32 {
         let arrival = Arrival::new(role, self.side, mv).index();
-        (params::weight_plain() * self.plain[threat_index(self.attacked, mv)][path_index(mv)].get()
+        (params::weight_plain() * self.plain[threat_index(self.attacked, mv)][mv.path()].get()
             + params::weight_one_ply() * self.continuations[0][arrival].get()
             + params::weight_two_plies() * self.continuations[1][arrival].get()
             + params::weight_four_plies() * self.continuations[2][arrival].get()
@@ -139,7 +133,7 @@ impl Histories {
     /// The tally that needs no earlier move.
     #[inline(always)]
     pub fn plain(&mut self, side: Color, attacked: Bitboard, mv: Move) -> &mut Tally<8192> {
-        &mut self.quiet[side as usize][threat_index(attacked, mv)][path_index(mv)]
+        &mut self.quiet[side as usize][threat_index(attacked, mv)][mv.path()]
     }
 
     #[inline(always)]

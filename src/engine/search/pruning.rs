@@ -89,7 +89,7 @@ impl<G: Goal> Searcher<'_, G> {
         let promising = node.cut && node.estimate >= node.beta && node.eval >= node.beta + surplus;
         let allowed =
             node.depth >= NULL_MOVE_MIN_DEPTH && self.ply >= self.null_move_floor && self.stack(-1).mv.is_some();
-        if !(promising && allowed && node.position.has_pieces(node.position.turn())) {
+        if !(promising && allowed && node.position.pieces_to_move().any()) {
             return Ok(Continue(()));
         }
         let by_surplus =
@@ -146,7 +146,7 @@ impl<G: Goal> Searcher<'_, G> {
     /// Whether to skip a move. Nothing is skipped until some move has avoided mate.
     #[inline(always)]
     pub(super) fn prune_move(&mut self, node: &mut Node<'_>, candidate: &Candidate, picker: &mut Picker) -> bool {
-        if node.best_score.is_loss() || !node.position.has_pieces(node.position.turn()) && node.depth > 2 {
+        if node.best_score.is_loss() || node.position.pieces_to_move().is_empty() && node.depth > 2 {
             return false;
         }
         if self.goal.spares(node.position, candidate.mv, self.ply) {
