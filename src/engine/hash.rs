@@ -9,7 +9,7 @@ use super::saver::{NO_FILE, Order, Saver};
 use super::shared_table::SharedTable;
 use super::{Event, Setting, Sink};
 use crate::engine::nnue::Network;
-use crate::engine::search::{Pool, Provenance, PvEntries, TableFile, TranspositionTable};
+use crate::engine::search::{Mode, Pool, Provenance, PvEntries, TableFile, TranspositionTable};
 use crate::system::storage::has_contents;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -120,11 +120,15 @@ impl Hash {
         self.shared.notes().network = Arc::clone(network);
     }
 
-    pub fn begin_search(&mut self) {
+    pub fn begin_search(&mut self, mode: Mode) {
         if self.is_loaded() {
             self.origin = Origin::Loaded;
         }
-        self.shared.notes().pv_entries = PvEntries::default();
+        let last_lines = std::mem::take(&mut self.shared.notes().pv_entries);
+        // A game leaves its lines as the search stored them, which may be shallower than it reported.
+        if mode == Mode::Analysing {
+            last_lines.restore(&self.shared.table());
+        }
     }
 
     pub fn resize(&mut self, megabytes: usize, pool: &Pool) -> io::Result<()> {

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::{Event, Line, Sink, Statistics};
+use super::{Core, Event, Line, Sink, Statistics};
 use crate::chess::rules::Game;
 use crate::engine::score::ScoreModel;
 use crate::engine::search::{Progress, Signals, Totals, Variation};
@@ -21,11 +21,14 @@ struct State {
     nodes: u64,
 }
 
-impl<'a> Reporter<'a> {
-    pub fn new(sink: &'a Sink, game: &Game, signals: &'a Signals, model: ScoreModel) -> Self {
-        Self { sink, signals, model, state: Mutex::new(State { game: game.clone(), lines: Vec::new(), nodes: 0 }) }
+impl Core {
+    pub(super) fn reporter<'a>(&'a self, game: &Game, signals: &'a Signals) -> Reporter<'a> {
+        let state = Mutex::new(State { game: game.clone(), lines: Vec::new(), nodes: 0 });
+        Reporter { sink: &self.sink, signals, model: self.network.score_model(), state }
     }
+}
 
+impl Reporter<'_> {
     pub fn report(&self, progress: Progress<'_>, totals: Totals) {
         let state = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
         let statistics = Statistics::new(totals, self.signals.elapsed());

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::Core;
-use super::reporter::Reporter;
 use crate::chess::rules::{Game, Move};
 use crate::engine::nnue::Network;
 use crate::engine::search::{SearchLimits, Signals, Totals};
@@ -72,9 +71,6 @@ impl Core {
             signals,
         };
         let Choice { line, nodes } = self.strength.player.as_mut()?.choose(&question);
-        Some(
-            Reporter::new(&self.sink, game, signals, self.network.score_model())
-                .conclude(&[line], Totals { nodes, ..Totals::default() }),
-        )
+        Some(self.reporter(game, signals).conclude(&[line], Totals { nodes, ..Totals::default() }))
     }
 }

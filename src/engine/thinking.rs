@@ -5,7 +5,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use crossbeam_channel::Receiver;
 
 use super::contempt::contempt_at;
-use super::reporter::Reporter;
 use super::saver::Order;
 use super::{Core, Event, Limits, Line, Setting, Statistics};
 use crate::chess::rules::{Effort, Game, Move};
@@ -126,14 +125,13 @@ impl Core {
         {
             return line;
         }
-        self.hash.begin_search();
+        self.hash.begin_search(mode);
         self.tablebases.iter_mut().for_each(|(_, tablebases)| tablebases.probing = self.probing);
 
-        let model = self.network.score_model();
-        let (table, reporter) = (self.hash.shared.table(), Reporter::new(&self.sink, game, signals, model));
+        let (table, reporter) = (self.hash.shared.table(), self.reporter(game, signals));
         let mut task = Task::new(game.positions(), moves, &table, signals);
         (task.limits, task.lines, task.contempt, task.scoring) =
-            (limits, self.lines, contempt_at(game.position(), contempt, model), scoring);
+            (limits, self.lines, contempt_at(game.position(), contempt, self.network.score_model()), scoring);
         let keys = task.keys();
         if mode == Mode::Analysing && self.hash.shared.notes().has_first_keys {
             lines_under_first_keys(&table, game.positions(), keys).restore(&table);

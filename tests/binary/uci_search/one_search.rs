@@ -88,14 +88,12 @@ fn optimism_widens_a_lead_as_both_sides_see_it_and_leaves_a_draw_alone() {
 
 #[test]
 fn analysis_builds_on_a_games_entries() {
-    // An iteration that failed high ends shallower than it says, and is searched again. So one position proves little.
-    let (mut played, mut analysed) = (0, 0);
     for moves in ["e2e4 e7e5", "d2d4 d7d5", "e2e4 c7c5", "c2c4 e7e5", "e2e4 e7e6", "d2d4 g8f6"] {
         let mut engine = Uci::start();
-        played += nodes(&mut engine, "", moves, &format!("depth 13 {AMPLE_CLOCK}"));
-        analysed += nodes(engine.send("setoption name UCI_AnalyseMode value true"), "", moves, "depth 13");
+        let played = nodes(&mut engine, "", moves, &format!("depth 13 {AMPLE_CLOCK}"));
+        let analysed = nodes(engine.send("setoption name UCI_AnalyseMode value true"), "", moves, "depth 13");
+        assert!(analysed < played / 10, "{moves}: {analysed} against {played}");
     }
-    assert!(analysed < played / 10, "{analysed} against {played}");
 }
 
 #[test]
