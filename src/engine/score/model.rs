@@ -44,7 +44,7 @@ pub struct ScoreModel {
 
 impl ScoreModel {
     /// From `passant-lab fit-wdl`.
-    pub const EMBEDDED: Self = Self { midpoint: [216.0, 168.0], spread: [56.0, 144.0] };
+    pub const EMBEDDED: Self = Self { midpoint: [231.0, 152.0], spread: [70.0, 122.0] };
     /// Networks of formats 1 and 2 had another teacher, and need a larger score to win.
     pub const SINGLE_LAYER: Self = Self { midpoint: [268.0, 198.0], spread: [64.0, 166.0] };
 
